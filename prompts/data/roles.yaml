@@ -1,0 +1,2 @@
+reviewer: terra-medium
+debugger: sol-medium

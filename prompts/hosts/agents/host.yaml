@@ -1,0 +1,4 @@
+name: Any AGENTS.md host
+skills:
+  dir: .agents/skills
+  reads: [.agents/skills]

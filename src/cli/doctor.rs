@@ -1,0 +1,9 @@
+use super::Outcome;
+use crate::error::{Error, Result};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> Result<Outcome> {
+    Err(Error::failed("`doctor` is not implemented"))
+}

@@ -1,0 +1,150 @@
+//! The command line. Each command has a file that parses, calls and prints.
+
+mod advance;
+mod budget;
+mod completions;
+mod defer;
+mod doctor;
+mod eject;
+mod explain;
+mod export;
+mod feedback;
+mod freeze;
+mod gate;
+mod generate;
+mod hook;
+mod install;
+mod lint;
+mod list;
+mod report;
+mod schema;
+mod status;
+mod terminal;
+mod uninstall;
+mod upgrade;
+mod why;
+mod work;
+
+use std::env;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::error::{Error, ErrorKind, Result};
+
+#[derive(Parser)]
+#[command(version, about, after_help = "Exit codes: 0 fine; 1 findings, drift, a conflict or a refusal; 2 failure.")]
+struct Cli {
+    /// Run as if started in DIR
+    #[arg(short = 'C', global = true, value_name = "DIR")]
+    directory: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Write cf-gen.yaml, then generate the skills, agents and templates
+    Install(install::Args),
+    /// Bring the project in line with its sources
+    Generate(generate::Args),
+    /// Take back what cf-gen wrote, and nothing else
+    Uninstall(uninstall::Args),
+    /// Copy a built-in fragment or template into .cf-gen/ for editing
+    Eject(eject::Args),
+    /// Merge newer built-ins into ejected copies
+    Upgrade(upgrade::Args),
+    /// Name the fragment and line that made a generated line
+    Why(why::Args),
+    /// List the fragments, skills, agents and templates
+    List(list::Args),
+    /// Show the size of the prompts in bytes and tokens
+    Budget(budget::Args),
+    /// Say why a host would not see the install
+    Doctor(doctor::Args),
+    /// Pack the project's policy as a plugin, or as one host's files
+    Export(export::Args),
+    /// Check prompts and specs against the hosts and the policy
+    Lint(lint::Args),
+    /// Describe a lint rule
+    Explain(explain::Args),
+    /// Show each feature's stage, tasks, board and next step
+    Status(status::Args),
+    /// Record the human's approval of the requirements
+    Freeze(freeze::Args),
+    /// Find, claim, review and finish work packets
+    Work(work::Args),
+    /// Add an entry to the Deferred Ledger
+    Defer(defer::Args),
+    /// Run the First Evaluatable Build gate
+    Gate(gate::Args),
+    /// Record the human's evaluation
+    Feedback(feedback::Args),
+    /// Move on from validation, then from hardening
+    Advance(advance::Args),
+    /// Show what it cost to reach the first human feedback
+    Report(report::Args),
+    /// Answer a host's hook on stdin
+    Hook(hook::Args),
+    /// Print the JSON Schema of cf-gen.yaml
+    Schema(schema::Args),
+    /// Print a shell completion script
+    Completions(completions::Args),
+}
+
+/// How a command ended, when it has said all there is to say itself.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Fine,
+    /// Findings, drift, a conflict or a refusal.
+    Negative,
+}
+
+pub fn run() -> ExitCode {
+    if let Some(code) = hook::intercept() {
+        return code;
+    }
+    match dispatch(Cli::parse()) {
+        Ok(Outcome::Fine) => ExitCode::SUCCESS,
+        Ok(Outcome::Negative) => ExitCode::from(1),
+        Err(error) => {
+            terminal::report(&error);
+            ExitCode::from(match error.kind {
+                ErrorKind::Refused => 1,
+                ErrorKind::Failed => 2,
+            })
+        }
+    }
+}
+
+fn dispatch(cli: Cli) -> Result<Outcome> {
+    if let Some(directory) = &cli.directory {
+        env::set_current_dir(directory).map_err(|error| Error::io("enter the folder", directory.display(), &error))?;
+    }
+    match cli.command {
+        Command::Install(args) => install::run(args),
+        Command::Generate(args) => generate::run(args),
+        Command::Uninstall(args) => uninstall::run(args),
+        Command::Eject(args) => eject::run(args),
+        Command::Upgrade(args) => upgrade::run(args),
+        Command::Why(args) => why::run(args),
+        Command::List(args) => list::run(args),
+        Command::Budget(args) => budget::run(args),
+        Command::Doctor(args) => doctor::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Lint(args) => lint::run(args),
+        Command::Explain(args) => explain::run(args),
+        Command::Status(args) => status::run(args),
+        Command::Freeze(args) => freeze::run(args),
+        Command::Work(args) => work::run(args),
+        Command::Defer(args) => defer::run(args),
+        Command::Gate(args) => gate::run(args),
+        Command::Feedback(args) => feedback::run(args),
+        Command::Advance(args) => advance::run(args),
+        Command::Report(args) => report::run(args),
+        Command::Hook(args) => hook::run(args),
+        Command::Schema(args) => schema::run(args),
+        Command::Completions(args) => completions::run(args),
+    }
+}

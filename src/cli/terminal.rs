@@ -1,0 +1,51 @@
+//! Results go to stdout and messages to stderr. Colour follows the terminal and `NO_COLOR`.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use crate::error::{Error, Result};
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GREEN: Style = AnsiColor::Green.on_default();
+pub const RED: Style = AnsiColor::Red.on_default();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+
+pub fn styled(style: Style, text: impl Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+/// Prints a result, ending it with a newline if it has none. A reader that has left is no error.
+pub fn print(result: impl Display) -> Result<()> {
+    let mut text = result.to_string();
+    if !text.is_empty() && !text.ends_with('\n') {
+        text.push('\n');
+    }
+    let mut stdout = anstream::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::io("write", "stdout", &error)),
+        _ => Ok(()),
+    }
+}
+
+pub fn print_json(result: &impl serde::Serialize) -> Result<()> {
+    print(serde_json::to_string_pretty(result).map_err(Error::failed)?)
+}
+
+pub fn note(message: impl Display) {
+    // With stderr gone there is nowhere left to report to.
+    let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+pub fn warn(message: impl Display) {
+    note(format_args!("{}: {message}", styled(YELLOW.bold(), "warning")));
+}
+
+pub fn report(error: &Error) {
+    note(format_args!("{}: {error}", styled(RED.bold(), "error")));
+    if let Some(help) = &error.help {
+        note(format_args!("{}: {help}", styled(BOLD, "help")));
+    }
+}

@@ -1,0 +1,15 @@
+//! What a project asks for: its settings, its hosts and its layers of template sources.
+
+mod host;
+pub mod lint;
+pub mod prices;
+mod project;
+mod settings;
+mod sources;
+mod tiers;
+
+pub use host::{AgentFormat, AgentSupport, EffortControl, Host, Target};
+pub use project::{CONFIG_FILE, Project, STATE_DIR};
+pub use settings::Settings;
+pub use sources::{Layer, Source, Sources, Stack};
+pub use tiers::Model;

@@ -1,0 +1,126 @@
+//! cf-gen.yaml.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use serde::Deserializer;
+
+use super::lint::LintSettings;
+use super::prices::Prices;
+use super::tiers::{Roles, TierTable};
+use super::{CONFIG_FILE, STATE_DIR, Target};
+use crate::error::{Error, Result};
+use crate::files::{RelPath, yaml};
+use crate::policy::{Language, Limits};
+
+/// The configuration of cf-gen in one project.
+#[derive(Clone, Debug, Deserialize, schemars::JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(title = "cf-gen.yaml", extend("required" = ["targets"]))]
+pub struct Settings {
+    /// The version of this file's format.
+    #[schemars(range(min = 1, max = Settings::VERSION))]
+    pub version: u32,
+    /// The agent hosts to generate for.
+    #[serde(deserialize_with = "or_default")]
+    pub targets: Vec<Target>,
+    /// The language of replies and written specs.
+    pub language: Language,
+    /// The folder for specs, steering and templates.
+    pub kiro_dir: RelPath,
+    /// Whether hosts call `cf-gen hook` before their tools run.
+    pub hooks: bool,
+    /// Whether the flow records events for `cf-gen report`.
+    pub telemetry: bool,
+    #[serde(deserialize_with = "or_default")]
+    pub limits: Limits,
+    /// Models and efforts, over each host's defaults.
+    #[serde(deserialize_with = "or_default")]
+    pub tiers: TierTable,
+    #[serde(deserialize_with = "or_default")]
+    pub roles: Roles,
+    /// Values for the team's own templates, as `vars.NAME`.
+    #[serde(deserialize_with = "or_default")]
+    pub vars: BTreeMap<String, serde_json::Value>,
+    /// Folders of shared policy, between the built-ins and .cf-gen/.
+    #[serde(deserialize_with = "or_default")]
+    pub extends: Vec<PathBuf>,
+    /// Generated files that the user has taken over.
+    #[serde(deserialize_with = "or_default")]
+    pub keep: Vec<RelPath>,
+    #[serde(deserialize_with = "or_default")]
+    pub lint: LintSettings,
+    /// Prices per model, for reports.
+    #[serde(deserialize_with = "or_default")]
+    pub prices: Prices,
+}
+
+/// A section whose entries are all commented out is null, and means the defaults.
+fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(deserializer: D) -> Result<T, D::Error> {
+    Ok(Option::deserialize(deserializer)?.unwrap_or_default())
+}
+
+/// What a project without a cf-gen.yaml gets.
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: Self::VERSION,
+            targets: Vec::new(),
+            language: Language::English,
+            kiro_dir: RelPath::literal(".kiro"),
+            hooks: false,
+            telemetry: false,
+            limits: Limits::default(),
+            tiers: TierTable::new(),
+            roles: Roles::default(),
+            vars: BTreeMap::new(),
+            extends: Vec::new(),
+            keep: Vec::new(),
+            lint: LintSettings::default(),
+            prices: Prices::default(),
+        }
+    }
+}
+
+impl Settings {
+    pub const VERSION: u32 = 1;
+
+    /// Parses the text of a cf-gen.yaml. Targets come back sorted, each once.
+    pub fn parse(text: &str) -> Result<Self> {
+        let parsed = yaml::parse::<Option<Self>>(text).map(Option::unwrap_or_default);
+        // A newer format may have keys that this one rejects, so its version is the error to show.
+        let version = parsed.as_ref().map_or_else(|_| stated_version(text), |settings| settings.version);
+        let at = |key, error: Error| error.in_file(CONFIG_FILE).at_line(line_of(text, key));
+        if version != Self::VERSION {
+            let cause = format!("the format is version {version}, and this cf-gen reads version {}", Self::VERSION);
+            return Err(at("version", Error::failed(cause).help("upgrade cf-gen, or correct the version")));
+        }
+        let mut settings = parsed.map_err(|error| error.in_file(CONFIG_FILE))?;
+        settings.targets.sort();
+        settings.targets.dedup();
+        if settings.targets.is_empty() {
+            let known: Vec<_> = Target::ALL.iter().map(|target| target.as_str()).collect();
+            let help = format!("write `targets: [codex, claude]`, choosing from: {}", known.join(", "));
+            return Err(at("targets", Error::failed("`targets` names no host").help(help)));
+        }
+        if [STATE_DIR, ".git"].iter().any(|folder| settings.kiro_dir.is_within(folder)) {
+            let cause = format!("`{}` cannot be the Kiro folder", settings.kiro_dir);
+            return Err(at("kiro_dir", Error::failed(cause).help("choose a folder of its own, such as .kiro")));
+        }
+        Ok(settings)
+    }
+}
+
+fn stated_version(text: &str) -> u32 {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+
+    yaml::parse::<Versioned>(text).map_or(Settings::VERSION, |stated| stated.version)
+}
+
+fn line_of(text: &str, key: &str) -> Option<usize> {
+    text.lines().position(|line| line.starts_with(key)).map(|index| index + 1)
+}

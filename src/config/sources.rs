@@ -1,0 +1,201 @@
+//! Template sources in layers: the built-ins, each `extends` folder, then `.cf-gen/`.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::{CONFIG_FILE, Project, STATE_DIR};
+use crate::error::{Error, Result, closest};
+use crate::files::{RelPath, Text, markdown};
+use crate::policy::builtin;
+
+/// The folders of a layer that hold templates.
+const TEMPLATE_DIRS: [&str; 7] = ["agents", "hosts", "memory", "partials", "policy", "skills", "templates"];
+/// Folders of `.cf-gen/` that cf-gen itself keeps.
+const STATE_DIRS: [&str; 3] = ["adopted", "base", "saved"];
+/// The folders in which a user may add names; elsewhere a file must match a built-in.
+const OPEN_DIRS: [&str; 4] = ["partials/", "policy/", "skills/", "templates/"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layer {
+    Builtin,
+    /// A folder named in `extends`.
+    Shared,
+    /// The project's `.cf-gen/`.
+    Project,
+}
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub layer: Layer,
+    /// The path from the project root, or `built-in NAME`.
+    pub file: String,
+    pub text: Cow<'static, str>,
+}
+
+/// Everything that makes up one template name, in the order of rendering.
+#[derive(Clone, Debug)]
+pub struct Stack {
+    pub before: Vec<Source>,
+    pub body: Source,
+    pub after: Vec<Source>,
+}
+
+impl Stack {
+    pub fn parts(&self) -> impl Iterator<Item = &Source> {
+        self.before.iter().chain([&self.body]).chain(&self.after)
+    }
+}
+
+/// Templates by name, such as `policy/freeze.md` or `skills/kiro-impl/SKILL.md`.
+#[derive(Clone, Debug)]
+pub struct Sources {
+    stacks: BTreeMap<String, Stack>,
+}
+
+impl Sources {
+    pub fn builtin() -> Self {
+        let stacks = builtin::files().into_iter().filter(|(name, _)| is_template(name)).map(|(name, text)| {
+            let body = Source { layer: Layer::Builtin, file: format!("built-in {name}"), text: text.into() };
+            (name.to_owned(), Stack { before: Vec::new(), body, after: Vec::new() })
+        });
+        Self { stacks: stacks.collect() }
+    }
+
+    pub fn load(project: &Project) -> Result<Self> {
+        let mut sources = Self::builtin();
+        for folder in &project.settings.extends {
+            if !project.root.join(folder).is_dir() {
+                return Err(Error::failed(format!("`extends` names {}, which is not a folder", folder.display()))
+                    .in_file(CONFIG_FILE)
+                    .help("give its path from the project root; if it is a git submodule, check it out"));
+            }
+            sources.add_layer(Layer::Shared, &project.root, folder)?;
+        }
+        if project.root.join(STATE_DIR).is_dir() {
+            sources.add_layer(Layer::Project, &project.root, Path::new(STATE_DIR))?;
+        }
+        Ok(sources)
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Stack> {
+        self.stacks.get(name)
+    }
+
+    /// In the order of their names.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Stack)> {
+        self.stacks.iter().map(|(name, stack)| (name.as_str(), stack))
+    }
+
+    /// An error for a user's `file` that stands for `name`, which nothing has or uses.
+    pub fn matches_nothing(name: &str, file: &str) -> Error {
+        let leaf = |path: &str| path.rsplit('/').next().unwrap_or(path).to_lowercase();
+        let builtins = Self::builtin();
+        let names = || builtins.stacks.keys();
+        let likely = closest(name, names()).or_else(|| names().find(|known| leaf(known) == leaf(name)));
+        let help = match likely {
+            Some(known) => format!("did you mean `{known}`? `cf-gen list` shows every name"),
+            None => "`cf-gen list` shows every name".to_owned(),
+        };
+        Error::failed("this override matches no fragment or template").in_file(file).help(help)
+    }
+
+    fn add_layer(&mut self, layer: Layer, root: &Path, folder: &Path) -> Result<()> {
+        let mut extensions = Vec::new();
+        for (name, path) in list_layer(&root.join(folder), layer)? {
+            let file = format!("{}/{name}", folder.to_string_lossy().trim_end_matches(['/', '\\']));
+            let text = Text::read(&path).map_err(|error| error.in_file(&file))?.content;
+            refuse_conflict_markers(&text, &file)?;
+            let source = Source { layer, file, text: text.into() };
+            let name = self.with_known_case(name.as_str());
+            if let Some(extension) = split_extension(&name) {
+                extensions.push((extension, source));
+            } else if let Some(stack) = self.stacks.get_mut(&name) {
+                stack.body = source;
+            } else if OPEN_DIRS.iter().any(|open| name.starts_with(open)) {
+                self.stacks.insert(name, Stack { before: Vec::new(), body: source, after: Vec::new() });
+            } else {
+                return Err(Self::matches_nothing(&name, &source.file));
+            }
+        }
+        for ((name, side), source) in extensions {
+            match (self.stacks.get_mut(&self.with_known_case(&name)), side) {
+                (None, _) => return Err(Self::matches_nothing(&name, &source.file)),
+                (Some(stack), Side::Before) => stack.before.insert(0, source),
+                (Some(stack), Side::After) => stack.after.push(source),
+            }
+        }
+        Ok(())
+    }
+
+    /// `Freeze.md` means `freeze.md`, as it does on the file systems of macOS and Windows.
+    fn with_known_case(&self, name: &str) -> String {
+        let known = self.stacks.keys().find(|known| known.eq_ignore_ascii_case(name));
+        known.map_or(name, String::as_str).to_owned()
+    }
+}
+
+/// Data and host descriptors are not templates: cf-gen.yaml is the way to change what they say.
+fn is_template(name: &str) -> bool {
+    let is_descriptor = name.starts_with("hosts/") && (name.ends_with("/host.yaml") || name.ends_with("/loader.yaml"));
+    !is_descriptor && name.split_once('/').is_some_and(|(top, _)| TEMPLATE_DIRS.contains(&top))
+}
+
+enum Side {
+    Before,
+    After,
+}
+
+fn split_extension(name: &str) -> Option<(String, Side)> {
+    let (stem, file_type) = name.rsplit_once('.')?;
+    let (stem, side) = stem.rsplit_once('.')?;
+    let side = match side.to_ascii_lowercase().as_str() {
+        "before" => Side::Before,
+        "after" => Side::After,
+        _ => return None,
+    };
+    Some((format!("{stem}.{file_type}"), side))
+}
+
+/// The files of a layer that are meant as templates. A shared folder may hold other things too.
+fn list_layer(folder: &Path, layer: Layer) -> Result<Vec<(RelPath, PathBuf)>> {
+    let walk = ignore::WalkBuilder::new(folder)
+        .standard_filters(false)
+        .hidden(true)
+        .follow_links(true)
+        .sort_by_file_name(Ord::cmp)
+        .filter_entry(move |entry| {
+            let name = entry.file_name().to_string_lossy();
+            let is_editor_leftover = name.ends_with(['~', '#']) || name.ends_with(".orig") || name.ends_with(".bak");
+            match (entry.depth(), entry.path().is_dir(), layer) {
+                (1, true, Layer::Project) => !STATE_DIRS.contains(&&*name),
+                (1, true, _) => {
+                    closest(&name, TEMPLATE_DIRS).is_some_and(|known| strsim::osa_distance(known, &name) <= 2)
+                }
+                (1, false, Layer::Project) => name.ends_with(".md") && !name.eq_ignore_ascii_case("README.md"),
+                (1, false, _) => false,
+                _ => !is_editor_leftover,
+            }
+        })
+        .build();
+    let mut files = Vec::new();
+    for entry in walk {
+        let path = entry.map_err(Error::failed)?.into_path();
+        if !path.is_dir() {
+            let name = RelPath::between(folder, &path)
+                .ok_or_else(|| Error::failed("the file's name is not plain UTF-8 text").in_file(path.display()))?;
+            files.push((name, path));
+        }
+    }
+    Ok(files)
+}
+
+fn refuse_conflict_markers(text: &str, file: &str) -> Result<()> {
+    match markdown::lines(text).find(|line| line.text.starts_with("<<<<<<< ") || line.text.starts_with(">>>>>>> ")) {
+        Some(line) => Err(Error::refused("holds the conflict markers of a merge")
+            .in_file(file)
+            .at_line(line.number)
+            .help("keep the lines you want, delete the markers, and run the command again")),
+        None => Ok(()),
+    }
+}

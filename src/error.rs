@@ -1,0 +1,92 @@
+//! The one error type: where it happened, the cause, and the next step.
+
+use std::fmt::{self, Display};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// The policy or a conflict said no.
+    Refused,
+    /// Bad usage, bad configuration or an I/O failure.
+    Failed,
+}
+
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub kind: ErrorKind,
+    pub cause: String,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub help: Option<String>,
+}
+
+impl Error {
+    pub fn failed(cause: impl Display) -> Self {
+        Self { kind: ErrorKind::Failed, cause: cause.to_string(), file: None, line: None, help: None }
+    }
+
+    pub fn refused(cause: impl Display) -> Self {
+        Self { kind: ErrorKind::Refused, ..Self::failed(cause) }
+    }
+
+    /// `action` completes the words "cannot …", as in `"write"`.
+    pub fn io(action: &str, file: impl Display, error: &std::io::Error) -> Self {
+        Self::failed(format!("cannot {action}: {error}")).in_file(file)
+    }
+
+    pub fn in_file(mut self, file: impl Display) -> Self {
+        self.file = Some(file.to_string());
+        self
+    }
+
+    pub fn at_line(mut self, line: impl Into<Option<usize>>) -> Self {
+        self.line = line.into();
+        self
+    }
+
+    pub fn help(mut self, next_step: impl Display) -> Self {
+        self.help = Some(next_step.to_string());
+        self
+    }
+}
+
+/// `file:line: cause`. The help is shown apart from it.
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => write!(f, "{file}:{line}: {}", self.cause),
+            (Some(file), None) => write!(f, "{file}: {}", self.cause),
+            (None, _) => f.write_str(&self.cause),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The known name that `typed` is most likely a slip for.
+pub fn closest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
+    let typed: String = typed.to_lowercase().chars().take(200).collect();
+    known
+        .into_iter()
+        .map(|name| {
+            let lower = name.as_ref().to_lowercase();
+            let likeness = strsim::normalized_damerau_levenshtein(&typed, &lower);
+            let shares_start = typed.len() > 2 && (lower.starts_with(&typed) || typed.starts_with(&lower));
+            (if shares_start { likeness.max(0.5) } else { likeness }, name)
+        })
+        .filter(|(likeness, _)| *likeness >= 0.5)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name)
+}
+
+/// Says that `typed` is not a known `what`, suggests the closest name and lists them all.
+pub fn unknown<S: AsRef<str>>(what: &str, typed: &str, known: impl IntoIterator<Item = S>) -> String {
+    let known: Vec<S> = known.into_iter().collect();
+    let names: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
+    let all = names.join(", ");
+    match closest(typed, &names) {
+        Some(name) => format!("unknown {what} `{typed}`; did you mean `{name}`? (valid: {all})"),
+        None => format!("unknown {what} `{typed}` (valid: {all})"),
+    }
+}

@@ -1,0 +1,13 @@
+//! Reading, writing and locking files, and the text formats that every layer meets.
+
+pub mod markdown;
+mod mutex;
+mod path;
+mod text;
+mod write;
+pub mod yaml;
+
+pub use mutex::Mutex;
+pub use path::RelPath;
+pub use text::{LineEnding, MAX_FILE_BYTES, ReadError, Text, content_hash, read_bytes};
+pub use write::write_atomically;

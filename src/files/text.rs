@@ -1,0 +1,139 @@
+//! Turns a file into text with LF line ends, and remembers how it was saved.
+
+use std::fmt::{self, Display};
+use std::fs;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8};
+use sha2::{Digest, Sha256};
+
+use crate::error::Error;
+
+pub const MAX_FILE_BYTES: u64 = 8 << 20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum LineEnding {
+    #[default]
+    Lf,
+    Crlf,
+}
+
+impl LineEnding {
+    /// The ending of the first line.
+    pub fn of(text: &str) -> Self {
+        match text.split_once('\n') {
+            Some((first, _)) if first.ends_with('\r') => Self::Crlf,
+            _ => Self::Lf,
+        }
+    }
+
+    /// Gives `text`, which has LF line ends, this ending.
+    pub fn apply(self, text: &str) -> String {
+        match self {
+            Self::Lf => text.to_owned(),
+            Self::Crlf => text.replace('\n', "\r\n"),
+        }
+    }
+}
+
+/// A file as parsers want it. To change a file in place, work on [`read_bytes`] instead.
+#[derive(Clone, Debug)]
+pub struct Text {
+    /// Without a byte order mark, and with LF line ends.
+    pub content: String,
+    pub encoding: &'static Encoding,
+    pub has_bom: bool,
+}
+
+impl Text {
+    pub fn read(path: &Path) -> Result<Self, ReadError> {
+        Self::decode(&read_bytes(path)?)
+    }
+
+    /// Like [`Text::read`], for a file that need not exist.
+    pub fn read_if_present(path: &Path) -> Result<Option<Self>, ReadError> {
+        match Self::read(path) {
+            Err(error) if error.is_missing() => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Self, ReadError> {
+        let (text, encoding, is_malformed) = UTF_8.decode(bytes);
+        if is_malformed || text.contains('\0') {
+            let readable = text.split(['\0', char::REPLACEMENT_CHARACTER]).next().unwrap_or_default();
+            let line = readable.matches('\n').count() + 1;
+            return Err(ReadError::Undecodable { encoding, line });
+        }
+        Ok(Self {
+            content: if text.contains('\r') { text.replace("\r\n", "\n") } else { text.into_owned() },
+            encoding,
+            has_bom: Encoding::for_bom(bytes).is_some(),
+        })
+    }
+}
+
+/// Reads a regular file of at most [`MAX_FILE_BYTES`].
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
+    // Checked before opening, since opening a pipe would wait for ever.
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(ReadError::NotAFile);
+    }
+    if metadata.len() > MAX_FILE_BYTES {
+        return Err(ReadError::TooLarge);
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    fs::File::open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// SHA-256 in hex. Hash [`Text::content`], so that line ends and a BOM make no difference.
+pub fn content_hash(content: impl AsRef<[u8]>) -> String {
+    hex::encode(Sha256::digest(content))
+}
+
+#[derive(Debug)]
+pub enum ReadError {
+    Io(io::Error),
+    NotAFile,
+    TooLarge,
+    Undecodable { encoding: &'static Encoding, line: usize },
+}
+
+impl ReadError {
+    pub fn is_missing(&self) -> bool {
+        matches!(self, Self::Io(error) if error.kind() == io::ErrorKind::NotFound)
+    }
+
+    pub fn in_file(self, file: impl Display) -> Error {
+        let error = Error::failed(&self).in_file(file);
+        match self {
+            Self::Undecodable { line, .. } => error.at_line(line).help("save the file as UTF-8"),
+            Self::TooLarge => error.help("split the file, or make it smaller"),
+            Self::Io(_) | Self::NotAFile => error,
+        }
+    }
+}
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+impl Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Io(error) => write!(f, "cannot read: {error}"),
+            Self::NotAFile => f.write_str("not a regular file"),
+            Self::TooLarge => write!(f, "larger than the limit of {} MiB", MAX_FILE_BYTES >> 20),
+            Self::Undecodable { encoding, .. } => write!(
+                f,
+                "not valid {} text; it may be in another encoding, such as Shift-JIS or Latin-1",
+                encoding.name()
+            ),
+        }
+    }
+}

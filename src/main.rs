@@ -1,0 +1,16 @@
+mod cli;
+mod compile;
+mod config;
+mod error;
+mod files;
+mod flow;
+mod hook;
+mod install;
+mod lint;
+mod policy;
+mod report;
+mod spec;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

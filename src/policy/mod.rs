@@ -1,0 +1,17 @@
+//! The vocabulary that the compiler, the linter and the flow share.
+
+pub mod builtin;
+mod data;
+mod keyword;
+mod language;
+mod limits;
+mod outcome;
+mod tier;
+
+pub use data::{Check, Field, GateItem, Policy, Proof, Record, RecordKind, policy};
+pub(crate) use keyword::keyword_enum;
+pub use keyword::same_keyword;
+pub use language::Language;
+pub use limits::Limits;
+pub use outcome::{FailureClass, FeedbackClass};
+pub use tier::{Agent, Assignment, Effort, Tier};
