@@ -1,0 +1,89 @@
+//! A project's documents, each read once.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use rayon::iter::Either;
+use rayon::prelude::*;
+
+use super::discover::Found;
+use super::{Document, Kind, SpecFolder};
+use crate::compile::{self, Output};
+use crate::config::lint::Glob;
+use crate::config::{Project, Sources};
+use crate::error::Result;
+use crate::files::{ReadError, RelPath, Text};
+
+pub struct Workspace {
+    pub project: Project,
+    /// Sorted by path.
+    pub documents: Vec<Document>,
+    /// Files that would be documents, had they been readable.
+    pub unreadable: Vec<(RelPath, ReadError)>,
+    compiled: OnceLock<Result<Compiled>>,
+}
+
+/// What `cf-gen generate` would make, and from what.
+pub struct Compiled {
+    pub sources: Sources,
+    pub outputs: Vec<Output>,
+}
+
+impl Workspace {
+    pub fn read(project: Project, files: Vec<Found>) -> Self {
+        let (documents, unreadable) = files.into_par_iter().partition_map(|Found { path, class, is_link }| {
+            match Text::read(&path.under(&project.root)) {
+                Ok(text) => Either::Left(Document::new(path, class, text, is_link)),
+                Err(error) => Either::Right((path, error)),
+            }
+        });
+        Self { project, documents, unreadable, compiled: OnceLock::new() }
+    }
+
+    pub fn document(&self, path: &str) -> Option<&Document> {
+        let index = self.documents.binary_search_by(|document| document.path.as_str().cmp(path)).ok()?;
+        self.documents.get(index)
+    }
+
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Document> {
+        self.documents.iter().filter(move |document| document.kind == kind)
+    }
+
+    /// Whether a file or folder is there, be it ignored, unreadable or no document.
+    pub fn exists(&self, path: &str) -> bool {
+        self.document(path).is_some() || self.project.root.join(path).exists()
+    }
+
+    pub fn spec_folders(&self) -> Vec<SpecFolder<'_>> {
+        let mut folders: BTreeMap<&str, Vec<&Document>> = BTreeMap::new();
+        for document in self.of_kind(Kind::Spec) {
+            folders.entry(document.folder()).or_default().push(document);
+        }
+        folders.into_iter().map(|(path, documents)| SpecFolder { path, documents }).collect()
+    }
+
+    /// Whether the `policy` rules read `document`: any prompt, but of skills only `kiro-*` and those asked for.
+    pub fn is_under_policy(&self, document: &Document) -> bool {
+        let asked_for = &self.project.settings.lint.policy_skills;
+        let is_covered =
+            |name: &str| name.starts_with("kiro-") || name == "completion-first" || Glob::any_matches(asked_for, name);
+        document.is_prompt() && document.skill_name().is_none_or(is_covered)
+    }
+
+    /// None without a cf-gen.yaml. `input/template` reports the error, so other rules just skip it.
+    pub fn compiled(&self) -> Option<&Result<Compiled>> {
+        self.project.is_configured().then(|| self.compiled.get_or_init(|| Compiled::of(&self.project)))
+    }
+}
+
+impl Compiled {
+    fn of(project: &Project) -> Result<Self> {
+        let sources = Sources::load(project)?;
+        let links = compile::linkable_paths(&project.settings).into_iter().filter_map(|path| {
+            let real = path.resolve(&project.root).ok()?;
+            (real != path).then_some((path, real))
+        });
+        let outputs = compile::project(&sources, &project.settings, &links.collect())?;
+        Ok(Self { sources, outputs })
+    }
+}
