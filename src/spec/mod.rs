@@ -1,1 +1,28 @@
-//! spec
+//! Parsers for specs and for the records that agents write. None fails, and only [`Feature`] touches the disk.
+//!
+//! Each takes [`Text::content`](crate::files::Text), and its spans point into that.
+
+mod document;
+mod feature;
+mod id;
+mod ledger;
+mod metadata;
+mod record;
+mod reference;
+mod requirements;
+mod roadmap;
+mod syntax;
+mod tasks;
+mod writes;
+
+pub use document::{Document, DocumentKind, VerifyScript};
+pub use feature::Feature;
+pub use ledger::{LEDGER_FILE, Ledger};
+pub use metadata::Metadata;
+pub use record::{Entry, Filled, records};
+pub use reference::{Reference, Target};
+pub use requirements::{Criterion, Requirements, Resolution};
+pub use roadmap::Roadmap;
+pub use syntax::{Span, placeholders, says_none};
+pub use tasks::{Checkbox, Plan, Schedule, Task, TaskField, TaskForm, TaskState};
+pub use writes::{WriteGlob, Writes};

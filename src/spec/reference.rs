@@ -1,0 +1,107 @@
+//! Lists of ids, as in `_Requirements: 1.1, 2.1-2.3_` and `_Depends: 1.2_`.
+
+use super::id::Id;
+use super::syntax::{Span, after, fold, is_decoration, item_text, narrow, offset};
+
+#[derive(Clone, Debug)]
+pub struct Reference {
+    /// As typed.
+    pub text: String,
+    pub target: Target,
+    pub span: Span,
+}
+
+/// Ids are held as keys, in which spelling makes no difference. A range is never expanded.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    All,
+    One(String),
+    Range(String, String),
+}
+
+type ReadId = for<'a> fn(&'a str) -> Option<Id<'a>>;
+
+/// The references in `value`, which lies at `span`. Prose and remarks between them are skipped.
+pub fn references(value: &str, span: Span, read_id: ReadId) -> Vec<Reference> {
+    let mut found = Vec::new();
+    let (mut line, mut counted) = (span.line, 0);
+    for piece in pieces(value) {
+        let mut rest = item_text(piece).trim_matches(is_decoration);
+        if rest.is_empty() {
+            continue;
+        }
+        while let Some((target, text, tail)) = reference(rest, read_id) {
+            let start = offset(text, value);
+            line += value[counted..start].matches('\n').count();
+            counted = start;
+            let span = Span { line, start: span.start + start, end: span.start + start + text.len() };
+            found.push(Reference { text: text.to_owned(), target, span });
+            rest = skip_joiner(tail);
+        }
+    }
+    found
+}
+
+/// Splits at commas and line ends, and leaves out what is in brackets.
+fn pieces(value: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0usize;
+    value.split(move |c| {
+        match narrow(c) {
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            ',' | ';' | '、' | '\n' => {}
+            _ => return depth > 0,
+        }
+        true
+    })
+}
+
+fn skip_joiner(text: &str) -> &str {
+    let text = text.trim_start_matches(is_decoration);
+    let joined = ["and ", "&", "+", "/", "・", "と", "和"].iter().find_map(|joiner| after(text, joiner));
+    joined.unwrap_or(text).trim_start_matches(is_decoration)
+}
+
+/// The reference that starts `text`, how it is written, and what follows it.
+fn reference(text: &str, read_id: ReadId) -> Option<(Target, &str, &str)> {
+    let text = skip_joiner(text);
+    let Some(first) = read_id(text) else {
+        return means_all(text).then(|| (Target::All, text, &text[text.len()..]));
+    };
+    let last = range_end(first.rest, read_id);
+    let rest = last.as_ref().map_or(first.rest, |last| last.rest);
+    let rest = [".*", ".x"].iter().find_map(|wildcard| after(rest, wildcard)).unwrap_or(rest);
+    let next = skip_joiner(rest);
+    // A bare number that runs on into words is prose, as in "3 retries" or a date.
+    let stands_alone = next.trim_end_matches(['.', '。']).is_empty() || read_id(next).is_some();
+    let is_date = last.is_some() && range_end(rest, read_id).is_some();
+    if is_date || !(stands_alone || first.is_dotted() || first.is_announced) {
+        return None;
+    }
+    let target = match last {
+        None => Target::One(first.key()),
+        Some(last) => Target::Range(first.key(), range_end_key(&first, &last)),
+    };
+    Some((target, &text[..text.len() - rest.len()], rest))
+}
+
+fn range_end(text: &str, read_id: ReadId) -> Option<Id<'_>> {
+    let text = text.trim_start_matches(is_decoration);
+    let dashes = ["...", "..", "-", "–", "—", "−", "~", "〜", "to ", "through "];
+    read_id(dashes.iter().find_map(|dash| after(text, dash))?.trim_start_matches(is_decoration))
+}
+
+/// The end of a range may leave out what it shares with the start: `FR-1-3`, `2.1-4`.
+fn range_end_key(first: &Id, last: &Id) -> String {
+    let prefix = if last.is_announced { &last.prefix } else { &first.prefix };
+    match first.number.rsplit_once('.') {
+        Some((shared, _)) if !last.is_dotted() => format!("{prefix}{shared}.{}", last.number),
+        _ => format!("{prefix}{}", last.number),
+    }
+}
+
+fn means_all(text: &str) -> bool {
+    let words = fold(text);
+    let starts = ["allrequirements", "allprevious", "alltasks", "全要件", "すべて", "全て", "所有", "全部"];
+    words == "all" || starts.iter().any(|start| words.starts_with(start))
+}

@@ -1,0 +1,131 @@
+//! tasks.md: the tasks, their fields, and the order in which they may run.
+
+mod checkbox;
+mod field;
+mod line;
+mod parse;
+mod schedule;
+
+use std::collections::HashMap;
+use std::iter;
+
+pub use checkbox::{Checkbox, TaskState};
+pub use field::{FieldValue, TaskField};
+pub use line::TaskForm;
+pub use schedule::Schedule;
+
+use super::id::Id;
+use super::reference::Reference;
+use super::syntax::{Span, says_none};
+use super::writes::Writes;
+use crate::policy::Assignment;
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    /// The numbered checkbox tasks at every depth, in the order of the file.
+    pub tasks: Vec<Task>,
+    /// The text under `## Implementation Notes`.
+    pub notes: String,
+    /// Kiro's dependency graph: the tasks of each wave.
+    pub waves: Vec<Vec<Reference>>,
+    /// Checkbox lines that are neither a task nor a step of one.
+    pub stray_boxes: Vec<Span>,
+    /// Whether some task has `_Goal:_`, which makes the seven fields required.
+    pub follows_policy: bool,
+    /// The first task with each key.
+    by_key: HashMap<String, usize>,
+}
+
+#[derive(Debug)]
+pub struct Task {
+    /// Its place in [`Plan::tasks`].
+    pub index: usize,
+    /// `1`, `1.2` or `T0.1`, with no closing dot.
+    pub id: String,
+    pub id_span: Span,
+    /// Without `(P)` or the star.
+    pub title: String,
+    /// Its first line.
+    pub span: Span,
+    pub form: TaskForm,
+    pub checkbox: Checkbox,
+    /// Marked `(P)`.
+    pub is_parallel: bool,
+    /// Starred, or below a starred task. Only a packet that names it in `_Depends:_` waits for it.
+    pub is_optional: bool,
+    pub parent: Option<usize>,
+    pub children: Vec<usize>,
+    /// Its own lines other than `fields`, moved to the left margin.
+    pub body: String,
+    /// Its own fields. [`Plan::field`] adds those that it inherits.
+    pub fields: Vec<FieldValue>,
+    /// Its own `_Requirements:_`.
+    pub requirements: Vec<Reference>,
+    /// Its own `_Depends:_`.
+    pub depends: Vec<Reference>,
+}
+
+impl Task {
+    pub fn is_done(&self) -> bool {
+        self.checkbox.state == TaskState::Done
+    }
+
+    /// A task without sub-tasks is what a worker claims.
+    pub fn is_packet(&self) -> bool {
+        self.children.is_empty()
+    }
+
+    pub fn own_field(&self, field: TaskField) -> Option<&FieldValue> {
+        self.fields.iter().find(|value| value.field == field)
+    }
+}
+
+impl Plan {
+    /// The task with this id, however it is typed: `1.2`, `1.2.` or `Task 1.2`.
+    pub fn find(&self, typed: &str) -> Option<&Task> {
+        let id = Id::task(typed.trim()).filter(|id| matches!(id.rest, "" | "." | "．"))?;
+        self.by_key.get(&id.key()).map(|&index| &self.tasks[index])
+    }
+
+    pub fn packets(&self) -> impl Iterator<Item = &Task> {
+        self.tasks.iter().filter(|task| task.is_packet())
+    }
+
+    pub fn total(&self) -> usize {
+        self.tasks.len()
+    }
+
+    pub fn done(&self) -> usize {
+        self.tasks.iter().filter(|task| task.is_done()).count()
+    }
+
+    /// `task`, then its parent, and so on up.
+    pub fn lineage<'a>(&'a self, task: &'a Task) -> impl Iterator<Item = &'a Task> {
+        iter::successors(Some(task), |task| task.parent.map(|parent| &self.tasks[parent]))
+    }
+
+    /// The task's own value, else the nearest one above it. An empty value counts as none.
+    pub fn field<'a>(&'a self, task: &'a Task, field: TaskField) -> Option<&'a FieldValue> {
+        self.lineage(task).find_map(|task| task.own_field(field).filter(|value| !value.text.is_empty()))
+    }
+
+    /// The requirements that the task cites, else those of the nearest task above it that cites any.
+    pub fn citations<'a>(&'a self, task: &'a Task) -> &'a [Reference] {
+        self.lineage(task).map(|task| task.requirements.as_slice()).find(|it| !it.is_empty()).unwrap_or_default()
+    }
+
+    /// None if any tier may claim the task; an error, with a suggestion, if its `_Tier:_` names none.
+    pub fn tier(&self, task: &Task) -> Option<Result<Assignment, String>> {
+        self.field(task, TaskField::Tier).map(FieldValue::assignment)
+    }
+
+    /// None if the task runs alone and its scope is not checked.
+    pub fn writes(&self, task: &Task) -> Option<Writes> {
+        self.field(task, TaskField::Writes).map(|value| Writes::parse(&value.text))
+    }
+
+    /// Why `_Blocked:_` says that the task cannot go on.
+    pub fn blocked<'a>(&'a self, task: &'a Task) -> Option<&'a str> {
+        self.field(task, TaskField::Blocked).map(|value| value.text.as_str()).filter(|why| !says_none(why))
+    }
+}
