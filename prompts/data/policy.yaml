@@ -2,9 +2,9 @@
 
 routing:
   - {work: A mechanical edit, tier: luna-low or luna-medium}
-  - {work: Clear and local, tier: "luna-medium, or luna-high if highly coupled"}
+  - {work: "Clear, local work", tier: "luna-medium, or luna-high if highly coupled"}
   - {work: A clear slice across a module, tier: "terra-medium, or terra-high if highly coupled"}
-  - {work: "Unclear, cross-cutting, or packetising itself", tier: sol-medium or sol-high}
+  - {work: "Unclear or cross-cutting work, like packetising itself,", tier: sol-medium or sol-high}
 
 remedies:
   PACKET_TOO_LARGE: split the packet
@@ -119,6 +119,17 @@ records:
   - name: Deferred Ledger
     kind: entry
     fields: [Type, Found in, Description, Why deferred, User impact, Suggested timing]
+  - name: run_metrics
+    kind: entry
+    fields:
+      [workflow, result, elapsed_sec, first_evaluatable_build_sec, agents_spawned, packets_created,
+       packets_one_shot_done, repackages, retries, files_read, files_changed, commands_run, tests_run, review_rounds,
+       duplicate_work_detected, escalations]
+  - name: packet_metrics
+    kind: entry
+    fields:
+      [work_item, packet, target_tier, result, one_shot, repackage_count, retry_count, files_read, files_changed,
+       tests_run, failure_class]
 
   - name: REVIEW PACKET
     kind: document

@@ -10,6 +10,7 @@ memory: {file: GEMINI.md}
 agents:
   path: .gemini/agents/{name}.md
   format: markdown
+  inherits_memory: true
   effort: per-agent
   efforts: [low, medium, high]
   tiers:

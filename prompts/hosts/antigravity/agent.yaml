@@ -1,0 +1,3 @@
+name: {{ agent.name|quote }}
+description: {{ agent.description|quote }}
+model: {{ agent.model|quote }}
