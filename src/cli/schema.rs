@@ -1,9 +1,11 @@
-use super::Outcome;
-use crate::error::{Error, Result};
+use super::{Outcome, terminal};
+use crate::config::Settings;
+use crate::error::Result;
 
 #[derive(clap::Args)]
 pub struct Args {}
 
 pub fn run(_args: Args) -> Result<Outcome> {
-    Err(Error::failed("`schema` is not implemented"))
+    terminal::print_json(&schemars::schema_for!(Settings))?;
+    Ok(Outcome::Fine)
 }

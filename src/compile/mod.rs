@@ -1,29 +1,111 @@
 //! The compiler: sources and settings in, outputs out. It touches no file.
 
+mod agents;
+mod audience;
+pub mod budget;
+mod engine;
+mod entries;
+mod fragments;
+mod functions;
+mod header;
+mod memory;
 mod output;
+mod plugin;
+mod seeds;
+mod skills;
+mod source_map;
+mod unused;
+mod variables;
 
-use std::collections::BTreeMap;
+pub use crate::config::Links;
+pub use audience::linkable_paths;
+pub use fragments::Fragment;
+pub use memory::{BLOCK_BEGIN, BLOCK_END};
+pub use output::{Content, Load, Origin, Output, Rendered};
 
-pub use output::{Content, Origin, Output, Rendered};
-
+use self::engine::Engine;
+use self::functions::Scope;
 use crate::config::{Settings, Sources};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::RelPath;
 
-/// Where the skill folders and memory files of [`linkable_paths`] really are, for those that are links.
-pub type Links = BTreeMap<RelPath, RelPath>;
-
-/// The paths whose being links to one another changes what is compiled.
-pub fn linkable_paths(_settings: &Settings) -> Vec<RelPath> {
-    Vec::new()
-}
-
 /// Everything that a project gets, sorted by path. Paths that `links` makes one file appear once.
-pub fn project(_sources: &Sources, _settings: &Settings, _links: &Links) -> Result<Vec<Output>> {
-    Ok(Vec::new())
+pub fn project(sources: &Sources, settings: &Settings, links: &Links) -> Result<Vec<Output>> {
+    let compiler = Compiler::new(sources, settings, Packaging::Project)?;
+    let mut outputs = memory::outputs(&compiler, links)?;
+    for audience in audience::of_skills(settings, links) {
+        outputs.extend(skills::outputs(&compiler, &audience)?);
+    }
+    for &target in &settings.targets {
+        outputs.extend(agents::outputs(&compiler, target)?);
+        outputs.extend(entries::outputs(&compiler, target)?);
+    }
+    outputs.extend(seeds::outputs(&compiler)?);
+    compiler.finish(outputs)
 }
 
 /// A marketplace with one plugin in it, as whole files from the marketplace's root.
-pub fn plugin(_sources: &Sources, _settings: &Settings) -> Result<Vec<Output>> {
-    Ok(Vec::new())
+pub fn plugin(sources: &Sources, settings: &Settings) -> Result<Vec<Output>> {
+    let compiler = Compiler::new(sources, settings, Packaging::Plugin)?;
+    let outputs = plugin::outputs(&compiler)?;
+    compiler.finish(outputs)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Packaging {
+    Project,
+    /// No memory file and no project templates come with it.
+    Plugin,
+}
+
+/// What every kind of output is made with.
+struct Compiler<'a> {
+    sources: &'a Sources,
+    settings: &'a Settings,
+    packaging: Packaging,
+    engine: Engine,
+    fragments: Vec<Fragment>,
+}
+
+impl<'a> Compiler<'a> {
+    fn new(sources: &'a Sources, settings: &'a Settings, packaging: Packaging) -> Result<Self> {
+        unused::refuse(sources)?;
+        let engine = Engine::new(sources, variables::globals(settings, packaging));
+        Ok(Self { sources, settings, packaging, engine, fragments: Fragment::all(sources)? })
+    }
+
+    /// Renders `templates` in turn as the prompt called `carrier`, with the fragments it must carry.
+    fn prompt(&self, carrier: &str, templates: &[&str], scope: &Scope) -> Result<Rendered> {
+        let mut rendered = self.engine.render(templates, scope)?;
+        for fragment in &self.fragments {
+            if !fragment.carried_by.iter().any(|name| name == carrier) || rendered.fragments.contains(&fragment.name) {
+                continue;
+            }
+            if fragment.is_builtin() {
+                let body = templates.first().and_then(|name| self.sources.get(name));
+                return Err(fragment.missing_from(carrier, body));
+            }
+            rendered.append(self.engine.render(&[&fragment.template()], scope)?);
+        }
+        Ok(rendered)
+    }
+
+    fn finish(&self, mut outputs: Vec<Output>) -> Result<Vec<Output>> {
+        outputs.sort_by(|a, b| a.path.cmp(&b.path));
+        let clash = outputs.windows(2).find_map(|pair| match pair {
+            [a, b] if a.path == b.path => Some(&a.path),
+            _ => None,
+        });
+        match clash {
+            Some(path) => Err(Error::failed("two outputs would share this path")
+                .in_file(path)
+                .help("rename the template that makes one of them")),
+            None => Ok(outputs),
+        }
+    }
+}
+
+/// Where a project's spec and steering templates are.
+fn templates_dir(settings: &Settings) -> Result<RelPath> {
+    settings.kiro_dir.join("settings/templates")
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::config::Target;
 use crate::files::RelPath;
+use crate::policy::Agent;
 
 #[derive(Clone, Debug)]
 pub struct Output {
@@ -45,7 +46,17 @@ pub struct Rendered {
     /// The fragments that it carries, such as `freeze`, in order of appearance.
     pub fragments: Vec<String>,
     /// The files that it orders the agent to read on the way to the gate.
-    pub loads: Vec<RelPath>,
+    pub loads: Vec<Load>,
+}
+
+/// A prompt file that another one sends the agent to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Load {
+    /// A path inside the skills folder, such as `kiro-impl/SKILL.md`.
+    Skill(String),
+    /// A path inside the templates folder, such as `specs/design.md`.
+    Template(String),
+    Agent(Agent),
 }
 
 /// The template line that made a generated line.

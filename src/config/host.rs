@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Model;
 use crate::files::RelPath;
@@ -27,6 +27,9 @@ keyword_enum! {
 }
 
 impl Target {
+    /// For a project that names no host and shows no sign of one.
+    pub const DEFAULTS: [Self; 2] = [Self::Codex, Self::Claude];
+
     /// Parsed on first use, since most commands need one or two hosts.
     pub fn host(self) -> &'static Host {
         static HOSTS: [OnceLock<Host>; Target::ALL.len()] = [const { OnceLock::new() }; Target::ALL.len()];
@@ -103,7 +106,7 @@ pub enum AgentFormat {
     Toml,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum EffortControl {
     /// Each dispatch can name an effort.

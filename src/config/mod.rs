@@ -1,6 +1,7 @@
 //! What a project asks for: its settings, its hosts and its layers of template sources.
 
 mod host;
+mod links;
 pub mod lint;
 pub mod prices;
 mod project;
@@ -9,6 +10,7 @@ mod sources;
 mod tiers;
 
 pub use host::{AgentFormat, AgentSupport, EffortControl, Host, Target};
+pub use links::{AGENTS_MD, Links};
 pub use project::{CONFIG_FILE, Project, STATE_DIR};
 pub use settings::Settings;
 pub use sources::{Layer, Source, Sources, Stack};

@@ -7,7 +7,7 @@ use serde::de::{self, Deserializer, MapAccess, Visitor};
 use serde::{Deserialize, Serialize};
 
 use super::{EffortControl, Settings, Target};
-use crate::policy::{Assignment, Effort, Tier, builtin};
+use crate::policy::{Agent, Assignment, Effort, Tier, builtin};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -96,6 +96,18 @@ impl Roles {
 }
 
 impl Settings {
+    /// The tier that `agent` runs at.
+    pub fn assignment(&self, agent: Agent) -> Assignment {
+        let usual = |tier| Assignment { tier, effort: None };
+        match agent {
+            Agent::Luna => usual(Tier::Luna),
+            Agent::Terra => usual(Tier::Terra),
+            Agent::Sol => usual(Tier::Sol),
+            Agent::Reviewer => self.roles.reviewer(),
+            Agent::Debugger => self.roles.debugger(),
+        }
+    }
+
     /// What `assignment` runs as on `target`; none if the host has no subagents.
     pub fn model(&self, target: Target, assignment: Assignment) -> Option<Model> {
         let agents = target.host().agents.as_ref()?;
@@ -114,7 +126,8 @@ impl Settings {
         let worker = assignment.tier.worker();
         let effort_of = |effort| self.model(target, Assignment { effort, ..assignment })?.effort;
         let control = target.host().agents.as_ref().map(|agents| agents.effort);
-        match effort_of(assignment.effort) {
+        // The policy goes no higher than xhigh, so no worker is made for more.
+        match effort_of(assignment.effort.map(|effort| effort.min(Effort::XHigh))) {
             Some(effort) if control == Some(EffortControl::PerAgent) && Some(effort) != effort_of(None) => {
                 format!("{worker}-{effort}")
             }

@@ -39,6 +39,16 @@ keyword_enum! {
     }
 }
 
+impl Agent {
+    pub fn template(self) -> &'static str {
+        match self {
+            Self::Luna | Self::Terra | Self::Sol => "agents/worker.md",
+            Self::Reviewer => "agents/reviewer.md",
+            Self::Debugger => "agents/debugger.md",
+        }
+    }
+}
+
 impl Effort {
     /// Whether the policy allows this effort only when its conditions for xhigh hold.
     pub fn needs_grant(self) -> bool {

@@ -1,0 +1,56 @@
+//! Which hosts read which skill folder.
+
+use std::collections::BTreeSet;
+
+use super::memory;
+use crate::config::{Links, Settings, Target};
+use crate::files::RelPath;
+
+/// The paths whose being links to one another changes what is compiled.
+pub fn linkable_paths(settings: &Settings) -> Vec<RelPath> {
+    let hosts = || settings.targets.iter().map(|target| target.host());
+    let skill_dirs = hosts().flat_map(|host| &host.skills.reads);
+    let memory_files = hosts().filter_map(|host| Some(&host.memory.as_ref()?.file));
+    let paths: BTreeSet<RelPath> = skill_dirs.chain(memory_files).cloned().chain([memory::agents_md()]).collect();
+    paths.into_iter().collect()
+}
+
+pub fn real<'a>(links: &'a Links, path: &'a RelPath) -> &'a RelPath {
+    links.get(path).unwrap_or(path)
+}
+
+/// Skill folders that get the same bytes, because some host reads more than one of them.
+pub struct Audience {
+    pub folders: Vec<Folder>,
+}
+
+pub struct Folder {
+    pub path: RelPath,
+    pub readers: Vec<Target>,
+}
+
+impl Audience {
+    pub fn readers(&self) -> Vec<Target> {
+        let all: BTreeSet<Target> = self.folders.iter().flat_map(|folder| &folder.readers).copied().collect();
+        all.into_iter().collect()
+    }
+}
+
+pub fn of_skills(settings: &Settings, links: &Links) -> Vec<Audience> {
+    let mut audiences: Vec<Audience> = Vec::new();
+    let mut written = BTreeSet::new();
+    for dir in settings.targets.iter().map(|target| &target.host().skills.dir) {
+        let place = real(links, dir);
+        if !written.insert(place) {
+            continue;
+        }
+        let reads_it = |target: &Target| target.host().skills.reads.iter().any(|read| real(links, read) == place);
+        let readers: Vec<Target> = settings.targets.iter().copied().filter(reads_it).collect();
+        let overlapping =
+            audiences.extract_if(.., |other| other.readers().iter().any(|reader| readers.contains(reader)));
+        let mut folders: Vec<Folder> = overlapping.flat_map(|other| other.folders).collect();
+        folders.push(Folder { path: dir.clone(), readers });
+        audiences.push(Audience { folders });
+    }
+    audiences
+}

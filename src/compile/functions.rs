@@ -1,0 +1,205 @@
+//! The functions that templates call, and the record of what one rendering reached.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use minijinja::value::Kwargs;
+use minijinja::{Environment, Error, ErrorKind, Value};
+
+use super::{Load, seeds, skills};
+use crate::config::Sources;
+use crate::error::{closest, unknown};
+use crate::policy::{Agent, Field, Record, policy};
+
+/// Who a template is rendered for, and where the result will lie.
+#[derive(Clone, Default)]
+pub struct Scope {
+    pub variables: Value,
+    /// What stands before a skill's name in a call, such as `$` or `cf:`.
+    pub call_prefix: String,
+    /// What stands before an agent's name.
+    pub agent_prefix: String,
+    /// The skill that the result belongs to.
+    pub skill: Option<String>,
+    /// The way from the result to the folder of all skills.
+    pub skills_dir: String,
+    /// The way from the result to the spec and steering templates.
+    pub templates_dir: String,
+}
+
+#[derive(Default)]
+pub struct Trace {
+    pub fragments: Vec<String>,
+    pub loads: Vec<Load>,
+    open_templates: Vec<String>,
+}
+
+#[derive(Default)]
+struct Run {
+    scope: Scope,
+    trace: Trace,
+}
+
+/// The rendering in progress, shared with the template functions.
+#[derive(Clone, Default)]
+pub struct SharedRun(Arc<Mutex<Run>>);
+
+impl SharedRun {
+    pub fn start(&self, scope: &Scope) {
+        *self.lock() = Run { scope: scope.clone(), trace: Trace::default() };
+    }
+
+    pub fn finish(&self) -> Trace {
+        std::mem::take(&mut self.lock().trace)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Run> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub fn register(environment: &mut Environment<'static>, sources: &Arc<Sources>) -> SharedRun {
+    let run = SharedRun::default();
+    let shared = || (run.clone(), Arc::clone(sources));
+
+    let (state, _) = shared();
+    environment.add_function("_enter", move |name: &str| state.lock().enter(name));
+    let (state, _) = shared();
+    environment.add_function("_leave", move || state.lock().leave());
+    let (state, known) = shared();
+    environment.add_function("skill", move |name: &str, arguments: Option<&str>, options: Kwargs| {
+        state.lock().skill(&known, name, arguments, flag(&options, "next")?)
+    });
+    let (state, _) = shared();
+    environment.add_function("subagent", move |name: &str, options: Kwargs| {
+        state.lock().subagent(name, flag(&options, "next")?)
+    });
+    let (state, known) = shared();
+    environment.add_function("file", move |path: &str, options: Kwargs| {
+        state.lock().file(&known, path, flag(&options, "optional")?)
+    });
+    let (state, known) = shared();
+    environment.add_function("template", move |path: &str, options: Kwargs| {
+        state.lock().template(&known, path, flag(&options, "optional")?)
+    });
+
+    environment.add_function("count", |number: u64, one: &str, many: &str| {
+        format!("{number} {}", if number == 1 { one } else { many })
+    });
+    environment.add_function("record", |name: &str| Ok::<_, Error>(format!("{name} ({})", fields(name)?)));
+    environment.add_function("fields", fields);
+    environment.add_function("field_names", |name: &str| {
+        Ok::<_, Error>(record(name)?.fields.iter().map(|field| field.name.as_str()).collect::<Value>())
+    });
+    environment.add_function("status_block", status_block);
+    environment.add_filter("quote", |text: &str| serde_json::Value::from(text).to_string());
+    run
+}
+
+impl Run {
+    fn enter(&mut self, name: &str) -> Result<&'static str, Error> {
+        let open = &mut self.trace.open_templates;
+        if let Some(first) = open.iter().position(|earlier| earlier == name) {
+            return Err(invalid(format!("the includes form a cycle: {} -> {name}", open[first..].join(" -> "))));
+        }
+        open.push(name.to_owned());
+        let fragment = name.strip_prefix("policy/").and_then(|file| file.strip_suffix(".md"));
+        if let Some(fragment) = fragment.filter(|new| !self.trace.fragments.iter().any(|seen| seen == new)) {
+            self.trace.fragments.push(fragment.to_owned());
+        }
+        Ok("")
+    }
+
+    fn leave(&mut self) -> &'static str {
+        self.trace.open_templates.pop();
+        ""
+    }
+
+    fn skill(
+        &mut self,
+        sources: &Sources,
+        name: &str,
+        arguments: Option<&str>,
+        is_next: bool,
+    ) -> Result<String, Error> {
+        let path = format!("{name}/SKILL.md");
+        if sources.get(&format!("skills/{path}")).is_none() {
+            return Err(missing("skill", name, skills::names(sources)));
+        }
+        self.trace.loads.extend(is_next.then_some(Load::Skill(path)));
+        let arguments = arguments.map(|arguments| format!(" {arguments}")).unwrap_or_default();
+        Ok(format!("`{}{name}{arguments}`", self.scope.call_prefix))
+    }
+
+    fn subagent(&mut self, name: &str, is_next: bool) -> Result<String, Error> {
+        let agent: Agent = name.parse().map_err(invalid)?;
+        self.trace.loads.extend(is_next.then_some(Load::Agent(agent)));
+        Ok(format!("`{}{agent}`", self.scope.agent_prefix))
+    }
+
+    fn file(&mut self, sources: &Sources, path: &str, is_optional: bool) -> Result<String, Error> {
+        if sources.get(&format!("skills/{path}")).is_none() {
+            return Err(missing(
+                "skill file",
+                path,
+                sources.iter().filter_map(|(name, _)| name.strip_prefix("skills/")),
+            ));
+        }
+        self.trace.loads.extend((!is_optional).then(|| Load::Skill(path.to_owned())));
+        Ok(match path.split_once('/') {
+            Some((skill, bundled)) if Some(skill) == self.scope.skill.as_deref() => format!("`{bundled}`"),
+            _ => format!("`{}/{path}`", self.scope.skills_dir),
+        })
+    }
+
+    fn template(&mut self, sources: &Sources, path: &str, is_optional: bool) -> Result<String, Error> {
+        let is_folder = path.ends_with('/');
+        if !seeds::names(sources).any(|known| known == path || (is_folder && known.starts_with(path))) {
+            return Err(missing("spec or steering template", path, seeds::names(sources)));
+        }
+        self.trace.loads.extend((!is_optional && !is_folder).then(|| Load::Template(path.to_owned())));
+        Ok(format!("`{}/{path}`", self.scope.templates_dir))
+    }
+}
+
+fn flag(options: &Kwargs, name: &str) -> Result<bool, Error> {
+    let value = options.get::<Option<bool>>(name)?;
+    options.assert_all_used()?;
+    Ok(value.unwrap_or(false))
+}
+
+fn record(name: &str) -> Result<&'static Record, Error> {
+    let known = policy().records.iter().map(|record| &record.name);
+    policy().record(name).ok_or_else(|| invalid(unknown("record", name, known)))
+}
+
+fn fields(name: &str) -> Result<String, Error> {
+    let describe = |field: &Field| match field.values.as_slice() {
+        [] => field.name.clone(),
+        values => format!("{}: {}", field.name, values.join(" | ")),
+    };
+    Ok(record(name)?.fields.iter().map(describe).collect::<Vec<_>>().join("; "))
+}
+
+/// A fenced status block. Each free-text key takes its hint from the argument of that name.
+fn status_block(name: &str, hints: Kwargs) -> Result<String, Error> {
+    let mut block = format!("```\n## {name}\n");
+    for field in &record(name)?.fields {
+        let value = match hints.get::<Option<&str>>(&field.name)? {
+            Some(hint) => format!("<{hint}>"),
+            None => field.values.join(" | "),
+        };
+        block += format!("- {}: {value}", field.name).trim_end();
+        block.push('\n');
+    }
+    hints.assert_all_used()?;
+    Ok(block + "```")
+}
+
+fn missing<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
+    let suggestion = closest(name, known).map(|known| format!("; did you mean `{known}`?")).unwrap_or_default();
+    invalid(format!("there is no {what} `{name}`{suggestion}"))
+}
+
+fn invalid(detail: String) -> Error {
+    Error::new(ErrorKind::InvalidOperation, detail)
+}

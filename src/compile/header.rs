@@ -1,0 +1,110 @@
+//! The YAML headers of sources, and the frontmatter of outputs, which is serialised and parsed back.
+
+use serde_yaml::{Mapping, Value};
+
+use super::functions::Scope;
+use super::{Compiler, Origin, Rendered};
+use crate::config::{Source, Sources};
+use crate::error::{Error, Result};
+use crate::files::{markdown, yaml};
+use crate::policy::builtin;
+
+const MAX_DESCRIPTION_CHARS: usize = 1024;
+
+/// `text` without its header, and the header's number of lines. Only some templates have one.
+pub fn strip<'a>(template: &str, text: &'a str) -> (&'a str, usize) {
+    match locate(template, text) {
+        Some(header) => (header.body, header.lines_through_end),
+        None => (text, 0),
+    }
+}
+
+struct Located<'a> {
+    yaml: &'a str,
+    body: &'a str,
+    lines_before_yaml: usize,
+    lines_through_end: usize,
+}
+
+fn locate<'a>(template: &str, text: &'a str) -> Option<Located<'a>> {
+    if !(template.starts_with("policy/") || template.starts_with("agents/") || template.ends_with("/SKILL.md")) {
+        return None;
+    }
+    let trimmed = text.trim_start();
+    let blank_lines = text[..text.len() - trimmed.len()].matches('\n').count();
+    let found = markdown::frontmatter(trimmed)?;
+    // Prose may begin with a horizontal rule; a header begins with a key or a comment.
+    let first = found.yaml.split_whitespace().next().unwrap_or("#");
+    (first.contains([':', '：']) || first == "#").then_some(Located {
+        yaml: found.yaml,
+        body: found.body,
+        lines_before_yaml: blank_lines + 1,
+        lines_through_end: blank_lines + found.lines,
+    })
+}
+
+/// The header of `template`. An override that has none keeps the built-in's.
+pub fn parse<T: serde::de::DeserializeOwned + Default>(sources: &Sources, template: &str) -> Result<T> {
+    let own = sources.get(template).and_then(|stack| Some((&stack.body, locate(template, &stack.body.text)?)));
+    let parsed = match own {
+        Some((source, header)) => yaml::parse(header.yaml).map_err(|error| {
+            let line = error.line.unwrap_or(0) + header.lines_before_yaml;
+            error.in_file(&source.file).at_line(line)
+        })?,
+        None => match builtin::text(template).and_then(|text| locate(template, text)) {
+            Some(header) => yaml::parse(header.yaml)?,
+            None => None,
+        },
+    };
+    Ok(Option::unwrap_or_default(parsed))
+}
+
+/// The line of `source` on which `key` stands, or 1.
+pub fn line_of(source: &Source, key: &str) -> usize {
+    source.text.lines().position(|line| line.starts_with(key)).map_or(1, |index| index + 1)
+}
+
+impl Compiler<'_> {
+    /// The header of a skill or an agent, with its text rendered and its description checked.
+    pub(super) fn header(&self, template: &str, source: &Source, scope: &Scope) -> Result<Mapping> {
+        let mut header: Mapping = parse(self.sources, template)?;
+        for (key, value) in &mut header {
+            if let Value::String(text) = value
+                && text.contains('{')
+            {
+                let line = line_of(source, key.as_str().unwrap_or_default());
+                *text = self.engine.render_value(text, scope, &source.file, line)?;
+            }
+        }
+        let words = header.get("description").and_then(Value::as_str).unwrap_or_default().split_whitespace();
+        let description = words.collect::<Vec<_>>().join(" ");
+        if !(1..=MAX_DESCRIPTION_CHARS).contains(&description.chars().count()) {
+            return Err(Error::failed(format!(
+                "hosts need a `description` of 1 to {MAX_DESCRIPTION_CHARS} characters"
+            ))
+            .in_file(&source.file)
+            .at_line(line_of(source, "description"))
+            .help("begin the file with the three lines `---`, `description: TEXT` and `---`"));
+        }
+        header.insert("description".into(), description.into());
+        Ok(header)
+    }
+}
+
+/// Puts `header` above `body` as frontmatter.
+pub fn with_frontmatter(header: &Mapping, body: Rendered, template: &str, source: &Source) -> Result<Rendered> {
+    let failed = |cause: String| Error::failed(cause).in_file(&source.file).at_line(1);
+    let yaml = serde_yaml::to_string(header).map_err(|error| failed(error.to_string()))?;
+    if yaml.contains("---") {
+        let cause = "a frontmatter value holds `---`, where some hosts end the frontmatter";
+        return Err(failed(cause.to_owned()).help("write a single dash instead"));
+    }
+    let head = format!("---\n{yaml}---\n");
+    let read_back = markdown::frontmatter(&head).and_then(|found| yaml::parse::<Mapping>(found.yaml).ok());
+    if read_back.as_ref() != Some(header) {
+        return Err(failed("the frontmatter does not read back as it was written".to_owned()));
+    }
+    let key_line = |line: &str| line_of(source, line.split_inclusive(':').next().unwrap_or(line));
+    let origins = head.lines().map(|line| Origin::new(template, source, key_line(line)));
+    Ok(Rendered { origins: origins.chain(body.origins).collect(), text: head + &body.text, ..body })
+}

@@ -1,0 +1,39 @@
+//! The block in AGENTS.md, and the blocks that make other memory files import it.
+
+use std::collections::BTreeSet;
+
+use super::audience::real;
+use super::{Compiler, Content, Output};
+use crate::config::{AGENTS_MD, Links};
+use crate::error::{Error, Result};
+use crate::files::RelPath;
+
+pub const BLOCK_BEGIN: &str = "<!-- cf-gen:begin -->";
+pub const BLOCK_END: &str = "<!-- cf-gen:end -->";
+
+pub fn agents_md() -> RelPath {
+    RelPath::literal(AGENTS_MD)
+}
+
+pub fn outputs(compiler: &Compiler, links: &Links) -> Result<Vec<Output>> {
+    let targets = &compiler.settings.targets;
+    let block = compiler.prompt(AGENTS_MD, &["memory/AGENTS.md"], &compiler.scope(targets)?)?;
+    let mut outputs = vec![Output { path: agents_md(), content: Content::Block(block), readers: targets.clone() }];
+    let agents_md = agents_md();
+    let mut written = BTreeSet::from([real(links, &agents_md)]);
+    for &target in targets {
+        if let Some(memory) = &target.host().memory
+            && written.insert(real(links, &memory.file))
+        {
+            let import = compiler.engine.render(&["memory/import.md"], &compiler.scope(&[target])?)?;
+            outputs.push(Output { path: memory.file.clone(), content: Content::Block(import), readers: vec![target] });
+        }
+    }
+    for block in outputs.iter().filter_map(|output| output.content.rendered()) {
+        if let Some(index) = block.text.lines().position(|line| [BLOCK_BEGIN, BLOCK_END].contains(&line.trim())) {
+            let error = Error::failed("a cf-gen marker cannot stand inside the block").at_line(index + 1);
+            return Err(block.locate(error).help("delete the line; cf-gen writes the markers itself"));
+        }
+    }
+    Ok(outputs)
+}

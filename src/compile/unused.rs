@@ -1,0 +1,55 @@
+//! Finds a user's file that would have no effect, which is nearly always a misspelt name.
+
+use super::{Fragment, skills};
+use crate::config::{Layer, Sources};
+use crate::error::{Error, Result};
+use crate::policy::{Language, builtin};
+
+pub fn refuse(sources: &Sources) -> Result<()> {
+    let is_added = |name, layer| layer != Layer::Builtin && builtin::text(name).is_none();
+    let added: Vec<_> = sources.iter().filter(|(name, stack)| is_added(name, stack.body.layer)).collect();
+    if added.is_empty() {
+        return Ok(());
+    }
+    let fragments = Fragment::all(sources)?;
+    let is_mentioned = |name: &str| {
+        let mut users_files =
+            sources.iter().flat_map(|(_, stack)| stack.parts()).filter(|part| part.layer != Layer::Builtin);
+        users_files.any(|part| part.text.contains(name))
+    };
+    for (name, stack) in added {
+        let (is_used, way_in) = match name.split('/').collect::<Vec<_>>().as_slice() {
+            ["policy", ..] => (
+                fragments.iter().any(|fragment| fragment.template() == name && !fragment.carried_by.is_empty())
+                    || is_mentioned(name),
+                "a new fragment needs `carried_by: [SKILL]` in its frontmatter",
+            ),
+            ["skills", skill, "SKILL.md"] => {
+                (!is_slip_for_builtin(sources, skill), "a new skill needs a name of its own")
+            }
+            ["skills", skill, bundled @ ..] if builtin::text(&format!("skills/{skill}/SKILL.md")).is_some() => {
+                (is_mentioned(&bundled.join("/")), "a new bundled file must be named in a prompt")
+            }
+            ["skills", skill, ..] => {
+                (skills::names(sources).any(|known| known == *skill), "a new skill needs a skills/NAME/SKILL.md")
+            }
+            ["templates", language, _, ..] => (
+                Language::ALL.iter().any(|known| known.as_str() == *language),
+                "a template goes under a language, as in templates/en/",
+            ),
+            _ => (is_mentioned(name), "a new partial must be included by a template"),
+        };
+        if !is_used {
+            let error = Sources::matches_nothing(name, &stack.body.file);
+            let help = format!("{}; {way_in}", error.help.as_deref().unwrap_or_default());
+            return Err(Error::help(error, help));
+        }
+    }
+    Ok(())
+}
+
+fn is_slip_for_builtin(sources: &Sources, skill: &str) -> bool {
+    let mut builtins =
+        skills::names(sources).filter(|name| builtin::text(&format!("skills/{name}/SKILL.md")).is_some());
+    builtins.any(|name| strsim::osa_distance(name, skill) == 1)
+}
