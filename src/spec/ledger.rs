@@ -47,6 +47,16 @@ impl Ledger {
 
     /// The id for a new entry, such as `D-004`.
     pub fn next_id(&self) -> String {
-        format!("D-{:03}", self.items.iter().map(|item| item.number).max().unwrap_or(0) + 1)
+        id(self.items.iter().map(|item| item.number).max().unwrap_or(0) + 1)
     }
+}
+
+impl DeferredItem {
+    pub fn id(&self) -> String {
+        id(self.number)
+    }
+}
+
+fn id(number: u64) -> String {
+    format!("D-{number:03}")
 }

@@ -22,10 +22,6 @@ impl Metadata {
         .map_err(|error| error.help("repair the file, or restore it from version control"))
     }
 
-    pub fn feature_name(&self) -> Option<&str> {
-        ["feature_name", "name", "feature"].iter().find_map(|key| self.0.get(*key)?.as_str())
-    }
-
     /// Whether `requirements`, `design` or `tasks` is approved. None if the file does not say.
     pub fn is_approved(&self, phase: &str) -> Option<bool> {
         let approval = self.0.get("approvals")?.get(phase)?;

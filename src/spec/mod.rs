@@ -23,6 +23,6 @@ pub use record::{Entry, Filled, records};
 pub use reference::{Reference, Target};
 pub use requirements::{Criterion, Requirements, Resolution};
 pub use roadmap::Roadmap;
-pub use syntax::{Span, placeholders, says_none};
-pub use tasks::{Checkbox, Plan, Schedule, Task, TaskField, TaskForm, TaskState};
+pub use syntax::{Span, placeholders, prose_lines, says_none};
+pub use tasks::{Checkbox, Cycle, Edges, Plan, Schedule, Task, TaskField, TaskForm, TaskState};
 pub use writes::{WriteGlob, Writes};

@@ -32,9 +32,27 @@ const SYNONYMS: &[(&str, &[&str])] = &[
     ("Human Evaluation Focus", &["evaluationfocus"]),
     ("Current Build / Entry Point", &["currentbuild", "entrypoint"]),
     ("Subject", &["対象"]),
-    ("What to judge on seeing it", &["whattojudge", "実物を見て判断する内容"]),
-    ("Provisional decision", &["暫定"]),
+    ("What to judge on seeing it", &["whattojudge", "実際に見て判断する内容"]),
+    ("Provisional decision", &["現時点の仮決定", "仮決定"]),
+    ("Requirement", &["該当requirement", "該当要件"]),
+    ("Problem", &["問題"]),
+    ("Why work cannot go on", &["whyworkcannot", "なぜ現在の仕様のままでは進めないか"]),
+    ("Smallest change", &["minimalchange", "最小の変更"]),
+    ("Effect of not changing", &["impactofnotchanging", "変更しない場合の影響"]),
     ("What", &["内容"]),
+    ("Why noticed", &["発見理由"]),
+    ("Why not needed now", &["現在のtaskに不要な理由"]),
+    ("Option for later", &["将来対応する場合の候補"]),
+    ("Symptom", &["現象"]),
+    ("Hypotheses tried", &["試した仮説"]),
+    ("Evidence", &["得られた証拠"]),
+    ("Root-cause candidates", &["現時点のrootcause候補"]),
+    ("The one thing to check next", &["onethingtochecknext", "次に確認すべき一点"]),
+    ("Whether scope must grow", &["scope拡大が必要か"]),
+    ("Why it seems needed", &["なぜ必要に見えるか"]),
+    ("In the requirements", &["inrequirements", "現在のrequirementsに含まれるか"]),
+    ("Assignment", &["担当"]),
+    ("Reason", &["理由"]),
 ];
 
 /// A record, a ledger entry or a document, as someone filled it in.
@@ -106,6 +124,12 @@ impl Entry {
 }
 
 impl Filled {
+    /// Whether it starts with one of the field's values, if the field has a closed set.
+    pub fn is_allowed(&self) -> bool {
+        let word = self.text.split(|c: char| !syntax::narrow(c).is_ascii_alphanumeric()).find(|word| !word.is_empty());
+        self.field.values.is_empty() || self.field.values.iter().any(|value| Some(fold(value)) == word.map(fold))
+    }
+
     /// Whether it says nothing, or still has a template's placeholder outside code.
     pub fn is_blank(&self) -> bool {
         let said = || self.text.lines().map(syntax::item_text).filter(|line| !line.starts_with("```"));

@@ -65,7 +65,10 @@ pub enum Resolution {
     /// Indexes into [`Requirements::criteria`].
     Found(Range<usize>),
     /// It is numbered as this file's ids are, and is not there.
-    Dangling,
+    Dangling {
+        /// The criteria of the requirement that it names, else all.
+        nearest: Range<usize>,
+    },
     /// It is in a scheme that this file does not use, so it may point elsewhere.
     Foreign,
 }
@@ -116,7 +119,9 @@ impl Requirements {
         match (self.by_key.get(first), self.by_key.get(last)) {
             (Some(first), Some(last)) => Resolution::Found(first.start.min(last.start)..first.end.max(last.end)),
             _ if self.prefixes.contains(first.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default()) => {
-                Resolution::Dangling
+                let missing = if self.by_key.contains_key(first) { last } else { first };
+                let above = missing.rsplit_once('.').and_then(|(requirement, _)| self.by_key.get(requirement));
+                Resolution::Dangling { nearest: above.cloned().unwrap_or(0..self.criteria.len()) }
             }
             _ => Resolution::Foreign,
         }
@@ -134,7 +139,7 @@ impl Requirements {
     ) -> impl Iterator<Item = usize> {
         let found = references.into_iter().filter_map(|reference| match self.resolve(reference) {
             Resolution::Found(range) => Some(range),
-            Resolution::Dangling | Resolution::Foreign => None,
+            Resolution::Dangling { .. } | Resolution::Foreign => None,
         });
         let mut ranges: Vec<_> = found.collect();
         ranges.sort_by_key(|range| range.start);

@@ -1,6 +1,6 @@
 //! steering/roadmap.md: the planned specs, and which depends on which.
 
-use super::syntax::{self, Span, after, fold, heading, is_decoration, is_prose, narrow, says_none};
+use super::syntax::{self, Span, after, fold, heading, is_decoration, narrow, says_none};
 use crate::files::markdown::Line;
 
 #[derive(Debug, Default)]
@@ -28,7 +28,7 @@ impl Roadmap {
         let mut specs: Vec<PlannedSpec> = Vec::new();
         let mut order_level = None;
         let mut is_in_entry = false;
-        for line in syntax::visible_lines(text).filter(is_prose) {
+        for line in syntax::prose_lines(text) {
             if let Some((level, title)) = heading(line.text) {
                 let is_order = fold(title).starts_with("specs") || fold(title).contains("dependencyorder");
                 order_level = if is_order { Some(level) } else { order_level.filter(|own| level > *own) };

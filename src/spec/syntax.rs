@@ -199,6 +199,11 @@ pub fn visible_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     })
 }
 
+/// The lines outside comments and fences.
+pub fn prose_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    visible_lines(text).filter(is_prose)
+}
+
 pub fn is_prose(line: &Line) -> bool {
     line.kind == crate::files::markdown::LineKind::Prose
 }

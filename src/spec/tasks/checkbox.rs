@@ -11,7 +11,7 @@ use crate::spec::syntax::{narrow, offset};
 pub enum TaskState {
     Open,
     /// Kiro's `[~]`, `[-]` and `[!]`: queued, in progress or failed.
-    Started,
+    Started(char),
     Done,
 }
 
@@ -27,7 +27,7 @@ impl Checkbox {
     pub(super) fn new(mark: &str, line: &Line) -> Self {
         let state = match mark.trim().chars().next().map(narrow) {
             None => TaskState::Open,
-            Some('-' | '~' | '!' | '/') => TaskState::Started,
+            Some(mark @ ('-' | '~' | '!' | '/')) => TaskState::Started(mark),
             Some(_) => TaskState::Done,
         };
         let start = offset(mark, line.text);

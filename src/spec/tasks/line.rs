@@ -12,6 +12,8 @@ pub enum TaskForm {
     Standard,
     /// `- [ ] **1.1** Title` or `- [ ] Task 1: Title`.
     Decorated,
+    /// `-[ ] 1.`, `- [] 1.`, `- [ ]1.`, or with full-width characters.
+    Mistyped,
     /// `1. [ ] Title`.
     NumberFirst,
     /// `### [ ] 1.1 Title`, with the heading's level.
@@ -34,11 +36,17 @@ impl<'a> TaskLine<'a> {
             let (mark, text) = syntax::checkbox(title).or_else(|| closing_box(title))?;
             return Self::numbered(line, mark, text, TaskForm::Heading(level));
         }
-        if let Some(item) = syntax::bullet(line.text) {
-            let (mark, text) = syntax::checkbox(item)?;
-            return Self::numbered(line, mark, text, TaskForm::Standard);
+        if let Some(item) = syntax::bullet(line.text).or_else(|| after(line.text.trim_start(), "-")) {
+            let (mark, text) = syntax::checkbox(item.trim_start())?;
+            let mut start = Self::numbered(line, mark, text, TaskForm::Standard)?;
+            let lead = &line.text[..syntax::offset(start.id.rest, line.text)];
+            let is_spaced = lead.contains(" [") && text.trim_start_matches(['*', '\\']).starts_with(' ');
+            if start.form == TaskForm::Standard && !(lead.trim_start().is_ascii() && is_spaced && mark.len() == 1) {
+                start.form = TaskForm::Mistyped;
+            }
+            return Some(start);
         }
-        let id = Id::task(line.text).filter(|id| !id.is_announced)?;
+        let id = Id::task(line.text.trim_start()).filter(|id| !id.is_announced)?;
         let (mark, title) = syntax::checkbox(id.rest.trim_start_matches(is_separator).trim_start())?;
         let (is_starred, title) = star(title);
         Some(Self { id, form: TaskForm::NumberFirst, checkbox: Checkbox::new(mark, line), is_starred, title })

@@ -2,6 +2,7 @@
 
 mod checkbox;
 mod field;
+mod graph;
 mod line;
 mod parse;
 mod schedule;
@@ -11,6 +12,7 @@ use std::iter;
 
 pub use checkbox::{Checkbox, TaskState};
 pub use field::{FieldValue, TaskField};
+pub use graph::{Cycle, Edges};
 pub use line::TaskForm;
 pub use schedule::Schedule;
 
@@ -47,6 +49,8 @@ pub struct Task {
     pub title: String,
     /// Its first line.
     pub span: Span,
+    /// That line up to the title.
+    pub lead: Span,
     pub form: TaskForm,
     pub checkbox: Checkbox,
     /// Marked `(P)`.

@@ -79,6 +79,7 @@ impl Plan {
             id_span: Span::of(start.id.written, line),
             title,
             span: Span::of_line(line),
+            lead: Span { end: Span::of(start.title.trim_start(), line).start, ..Span::of_line(line) },
             form: start.form,
             checkbox: start.checkbox,
             is_parallel,
@@ -126,7 +127,8 @@ fn task_lines<'a>(lines: &[Line<'a>]) -> Vec<Option<TaskLine<'a>>> {
         let Some(start) = slot else { continue };
         let top_level = start.id.number.split('.').next().and_then(|number| number.parse::<u64>().ok()).unwrap_or(0);
         let is_next = top_level == last_top_level + 1 && indent(line.text) == 0;
-        let is_checklist = start.form == TaskForm::NumberFirst && taken.contains(&start.id.key());
+        let is_checklist = start.form == TaskForm::NumberFirst
+            && (taken.contains(&start.id.key()) || indent(line.text) > 0 && !start.id.is_dotted());
         if is_checklist || start.is_doubtful() && !is_next {
             *slot = None;
         } else {

@@ -8,19 +8,30 @@ use crate::spec::reference::{Reference, Target};
 
 /// A plan at one moment: which tasks are settled, and so which packets may start.
 pub struct Schedule<'a> {
-    plan: &'a Plan,
+    pub(super) plan: &'a Plan,
     /// Task indexes: every task in the order of the file, then those of Kiro's waves in the order of the waves.
-    slots: Vec<usize>,
-    /// For a task in a wave: the slots of the earlier waves.
-    earlier_waves: Vec<Option<Range<usize>>>,
+    pub(super) slots: Vec<usize>,
     /// For each task: itself or its first sub-task, if that is a packet still to do.
-    first_open: Vec<Option<usize>>,
+    pub(super) first_open: Vec<Option<usize>>,
     /// The slots that hold up a wait for a range.
-    awaited: BTreeSet<usize>,
+    pub(super) awaited: BTreeSet<usize>,
+    wave_places: Vec<Option<WavePlace>>,
 }
 
-#[derive(Clone, Debug)]
-enum Wait {
+#[derive(Clone)]
+struct WavePlace {
+    slot: usize,
+    /// The slots of the earlier waves.
+    earlier: Range<usize>,
+}
+
+pub(super) struct Wait<'a> {
+    pub on: Awaited,
+    /// The entry of `_Depends:_` that asks for it.
+    pub stated: Option<&'a Reference>,
+}
+
+pub(super) enum Awaited {
     Task(usize),
     Slots(Range<usize>),
 }
@@ -31,17 +42,16 @@ impl Plan {
         let count = self.tasks.len();
         let mut first_open = vec![None; count];
         for task in self.tasks.iter().rev().filter(|task| !is_settled(task)) {
-            let mut needed = task.children.iter().filter(|&&child| task.is_optional || !self.tasks[child].is_optional);
-            first_open[task.index] =
-                if task.is_packet() { Some(task.index) } else { needed.find_map(|&child| first_open[child]) };
+            let open_part = self.needed_children(task).find_map(|child| first_open[child]);
+            first_open[task.index] = if task.is_packet() { Some(task.index) } else { open_part };
         }
         let mut slots: Vec<usize> = (0..count).collect();
-        let mut earlier_waves = vec![None; count];
+        let mut wave_places = vec![None; count];
         for wave in &self.waves {
             let earlier = count..slots.len();
             for index in wave.iter().filter_map(|task| self.named(task)).map(|range| range.start) {
-                if earlier_waves[index].is_none() {
-                    earlier_waves[index] = Some(earlier.clone());
+                if wave_places[index].is_none() {
+                    wave_places[index] = Some(WavePlace { slot: slots.len(), earlier: earlier.clone() });
                     slots.push(index);
                 }
             }
@@ -49,10 +59,24 @@ impl Plan {
         let holds_up = |slot: &usize| {
             let task = &self.tasks[slots[*slot]];
             let is_needed = !task.is_optional && !self.lineage(task).any(&is_settled);
-            is_needed && first_open[task.index].is_some() && (task.is_packet() || *slot >= count)
+            // A wave may name a task whose sub-tasks are in no wave, and then stands for them.
+            let stands_for_parts = *slot >= count && task.children.iter().all(|&child| wave_places[child].is_none());
+            is_needed && first_open[task.index].is_some() && (task.is_packet() || stands_for_parts)
         };
         let awaited = (0..slots.len()).filter(holds_up).collect();
-        Schedule { plan: self, slots, earlier_waves, first_open, awaited }
+        Schedule { plan: self, slots, first_open, awaited, wave_places }
+    }
+
+    fn needed_children(&self, task: &Task) -> impl Iterator<Item = usize> {
+        task.children.iter().copied().filter(|&child| task.is_optional || !self.tasks[child].is_optional)
+    }
+
+    /// Whether `reference` is numbered as this plan's tasks are, and names none of them.
+    pub fn is_dangling(&self, reference: &Reference) -> bool {
+        let (Target::One(key) | Target::Range(key, _)) = &reference.target else { return false };
+        let prefix = |key: &str| key.chars().next().filter(char::is_ascii_alphabetic);
+        let is_own_scheme = prefix(key).is_none() || self.tasks.first().is_some_and(|it| prefix(&it.id) == prefix(key));
+        is_own_scheme && self.named(reference).is_none()
     }
 
     /// The indexes of the tasks that `reference` names. None if it names no task of this plan.
@@ -75,39 +99,55 @@ impl Plan {
 impl<'a> Schedule<'a> {
     /// A packet that must be finished before `packet` may start. None if it is ready.
     pub fn blocker(&self, packet: &Task) -> Option<&'a Task> {
-        let index = self.waits(packet).into_iter().find_map(|wait| match wait {
-            Wait::Task(index) => self.first_open[index],
-            Wait::Slots(range) => self.first_open[self.slots[*self.awaited.range(range).next()?]],
+        let index = self.waits(packet).into_iter().find_map(|wait| match wait.on {
+            Awaited::Task(index) => self.first_open[index],
+            Awaited::Slots(range) => self.first_open[self.slots[*self.awaited.range(range).next()?]],
         })?;
         Some(&self.plan.tasks[index])
     }
 
-    /// What the packet waits for by its place, then by its own and inherited `_Depends:_`.
-    fn waits(&self, packet: &Task) -> Vec<Wait> {
-        let lineage = || self.plan.lineage(packet);
-        let by_wave = lineage().find_map(|task| self.earlier_waves[task.index].clone());
+    /// Whether the plan offers `packet` for running beside others, by `(P)` or by a wave.
+    pub fn is_parallel(&self, packet: &Task) -> bool {
+        self.plan.lineage(packet).any(|task| task.is_parallel || self.wave_places[task.index].is_some())
+    }
+
+    /// A packet waits by its place, then by its own and inherited `_Depends:_`. Any other task waits for its parts.
+    pub(super) fn waits(&self, task: &Task) -> Vec<Wait<'a>> {
+        let unstated = |on| Wait { on, stated: None };
+        if !task.is_packet() {
+            return self.plan.needed_children(task).map(Awaited::Task).map(unstated).collect();
+        }
+        let lineage = || self.plan.lineage(&self.plan.tasks[task.index]);
+        let by_wave = lineage().find_map(|task| Some(self.wave_places[task.index].as_ref()?.earlier.clone()));
         // Under a `(P)` task, sub-tasks wait only for one another.
-        let by_order = || lineage().find(|task| task.is_parallel).map_or(0, |task| task.index)..packet.index;
-        let mut waits = vec![Wait::Slots(by_wave.unwrap_or_else(by_order))];
+        let by_order = || lineage().find(|task| task.is_parallel).map_or(0, |task| task.index)..task.index;
+        let mut waits = vec![unstated(Awaited::Slots(by_wave.unwrap_or_else(by_order)))];
         for holder in lineage() {
-            waits.extend(holder.depends.iter().filter_map(|reference| self.wait(holder, reference)));
+            let stated = |reference| Some(Wait { on: self.named_by(holder, reference)?, stated: Some(reference) });
+            waits.extend(holder.depends.iter().filter_map(stated));
         }
         waits
     }
 
-    fn wait(&self, holder: &Task, reference: &Reference) -> Option<Wait> {
+    /// The slots that `task` stands in.
+    pub(super) fn slots_of(&self, task: &Task) -> impl Iterator<Item = usize> + use<> {
+        [task.index].into_iter().chain(self.wave_places[task.index].as_ref().map(|place| place.slot))
+    }
+
+    fn named_by(&self, holder: &Task, reference: &Reference) -> Option<Awaited> {
         if reference.target == Target::All {
-            return Some(Wait::Slots(0..holder.index));
+            return Some(Awaited::Slots(0..holder.index));
         }
         let named = self.plan.named(reference)?;
         let first = &self.plan.tasks[named.start];
         // A task that names its own sub-tasks, or the task above it, says only what the outline says.
         let is_below = |a: &Task, b: &Task| self.plan.lineage(a).skip(1).any(|task| task.index == b.index);
-        match reference.target {
-            _ if is_below(first, holder) => None,
-            Target::One(_) if is_below(holder, first) => Some(Wait::Slots(first.index..holder.index)),
-            Target::One(_) => Some(Wait::Task(named.start)),
-            _ => Some(Wait::Slots(named)),
-        }
+        Some(match reference.target {
+            _ if is_below(first, holder) => return None,
+            Target::One(_) if is_below(holder, first) => Awaited::Slots(first.index..holder.index),
+            Target::One(_) => Awaited::Task(named.start),
+            _ if named.contains(&holder.index) => Awaited::Slots(named.start..holder.index),
+            _ => Awaited::Slots(named),
+        })
     }
 }

@@ -1,0 +1,60 @@
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use super::Parsed;
+use crate::lint::{Finding, Rule, Severity};
+use crate::spec::{Ledger, Plan, Requirements, Roadmap, Span};
+
+pub static RULE: Rule = Rule {
+    id: "spec/duplicate-id",
+    severity: Severity::Error,
+    summary: "Two tasks, requirements, planned specs or ledger entries have one id",
+    explanation: "\
+        A reference, a claim or a tick then reaches only the first of them. In the Deferred Ledger this happens \
+        when two branches each add an entry and are merged.\n\n\
+        Give the later one an id of its own, or delete it if it is a copy.",
+};
+
+const RENUMBER: &str = "renumber it, or delete it if it is a copy";
+
+pub fn check_tasks(plan: &Parsed<Plan>, findings: &mut Vec<Finding>) {
+    let ids = plan.content.tasks.iter().map(|task| (format!("task {}", task.id), task.id_span));
+    findings.extend(repeats(plan, ids, RENUMBER));
+}
+
+pub fn check_requirements(requirements: &Parsed<Requirements>, findings: &mut Vec<Finding>) {
+    let Requirements { requirements: all, criteria, .. } = &requirements.content;
+    let ids = all.iter().map(|requirement| (format!("requirement {}", requirement.id), requirement.span));
+    let mut found = repeats(requirements, ids, RENUMBER);
+    // The criteria of a doubled requirement are doubled for the same reason.
+    if found.is_empty() {
+        let ids = criteria.iter().map(|criterion| (format!("criterion {}", criterion.id), criterion.span));
+        found = repeats(requirements, ids, RENUMBER);
+    }
+    findings.extend(found);
+}
+
+pub fn check_roadmap(roadmap: &Parsed<Roadmap>, findings: &mut Vec<Finding>) {
+    let ordered = roadmap.content.specs.iter().filter(|spec| spec.is_in_order);
+    let names = ordered.map(|spec| (format!("`{}`", spec.name.text), spec.name.span));
+    findings.extend(repeats(roadmap, names, "merge the two entries, or rename one"));
+}
+
+pub fn check_ledger(ledger: &Parsed<Ledger>, findings: &mut Vec<Finding>) {
+    let ids = ledger.content.items.iter().map(|item| (item.id(), item.id_span));
+    findings.extend(repeats(ledger, ids, &format!("renumber it; the next free id is {}", ledger.content.next_id())));
+}
+
+fn repeats<T>(parsed: &Parsed<T>, ids: impl Iterator<Item = (String, Span)>, help: &str) -> Vec<Finding> {
+    let mut first_lines = HashMap::new();
+    let repeated = ids.filter_map(|(id, span)| match first_lines.entry(id.to_lowercase()) {
+        Entry::Occupied(first) => {
+            Some(parsed.finding(&RULE, span, format!("{id} is already on line {}", first.get())).help(help))
+        }
+        Entry::Vacant(slot) => {
+            slot.insert(span.line);
+            None
+        }
+    });
+    repeated.collect()
+}

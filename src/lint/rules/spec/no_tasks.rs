@@ -1,0 +1,24 @@
+use super::Parsed;
+use crate::lint::{Finding, Rule, Severity};
+use crate::spec::Plan;
+
+pub static RULE: Rule = Rule {
+    id: "spec/no-tasks",
+    severity: Severity::Warning,
+    summary: "tasks.md has no numbered checkbox task",
+    explanation: "\
+        Kiro, cc-sdd and cf-gen find tasks by their checkbox and number. Headings, plain bullets and unnumbered \
+        boxes cannot be started, claimed or counted.\n\n\
+        Write each task as `- [ ] 1. Title`, and each sub-task as `- [ ] 1.1 Title`.",
+};
+
+pub fn check(plan: &Parsed<Plan>, findings: &mut Vec<Finding>) {
+    if !plan.content.tasks.is_empty() {
+        return;
+    }
+    let finding = match plan.content.stray_boxes.first() {
+        Some(first) => plan.finding(&RULE, *first, "no checkbox in this plan has a task number"),
+        None => Finding::in_file(&RULE, &plan.document.path, "this plan has no task with a checkbox"),
+    };
+    findings.push(finding.help("write each task as `- [ ] 1. Title`"));
+}

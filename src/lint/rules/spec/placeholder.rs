@@ -1,0 +1,33 @@
+use crate::lint::{Document, Finding, Rule, Severity};
+use crate::spec::{placeholders, prose_lines};
+
+pub static RULE: Rule = Rule {
+    id: "spec/placeholder",
+    severity: Severity::Warning,
+    summary: "A spec still has a template's placeholder",
+    explanation: "\
+        Text such as `{{TASK_DESCRIPTION}}` means that part of the template was never filled in. An agent may take \
+        it for an instruction, and no tool counts a task whose number is a placeholder.\n\n\
+        Fill it in, or delete that part. If the spec is about such a placeholder, put it in backticks. A file is \
+        reported once, at the first place.",
+};
+
+pub fn check(document: &Document, findings: &mut Vec<Finding>) {
+    // flow.json quotes whatever people and agents have said.
+    if !document.text.contains("{{") || document.file_name() == "flow.json" {
+        return;
+    }
+    let prose = prose_lines(&document.text).flat_map(|line| {
+        // In a task's field, backticks hold a path and quote nothing.
+        let step = if line.text.contains("_Writes:") { 1 } else { 2 };
+        line.text.split('`').step_by(step)
+    });
+    let mut found = prose.flat_map(|part| placeholders(part).map(|range| &part[range]));
+    let Some(first) = found.next() else { return };
+    let message = match found.count() {
+        0 => format!("`{first}` is left over from the template"),
+        more => format!("`{first}` and {more} more are left over from the template"),
+    };
+    findings
+        .push(Finding::new(&RULE, document, document.span_of(first), message).help("fill it in, or delete that part"));
+}

@@ -1,0 +1,26 @@
+use super::{Parsed, listed};
+use crate::lint::{Finding, Rule, Severity};
+use crate::spec::{Metadata, Plan};
+
+pub static RULE: Rule = Rule {
+    id: "spec/unapproved-work",
+    severity: Severity::Warning,
+    summary: "Tasks are ticked, but spec.json says that the spec is not approved",
+    explanation: "\
+        Work was done on a plan that no human signed off, or the approval was never recorded. Either way the next \
+        agent is told the wrong thing.\n\n\
+        Have a human approve the spec, and set `approved` to `true` for each phase. A spec without approvals, as \
+        Kiro writes them, is not checked.",
+};
+
+pub fn check(plan: &Parsed<Plan>, metadata: &Metadata, findings: &mut Vec<Finding>) {
+    let Some(ticked) = plan.content.tasks.iter().find(|task| task.is_done()) else { return };
+    let phases = ["requirements", "design", "tasks"].into_iter();
+    let unapproved: Vec<&str> = phases.filter(|phase| metadata.is_approved(phase) == Some(false)).collect();
+    if !unapproved.is_empty() {
+        let message =
+            format!("task {} is ticked, but spec.json has no approval of the {}", ticked.id, listed(unapproved));
+        findings
+            .push(plan.finding(&RULE, ticked.span, message).help("once a human has approved, record it in spec.json"));
+    }
+}

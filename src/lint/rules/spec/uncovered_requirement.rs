@@ -1,0 +1,38 @@
+use super::{Parsed, listed};
+use crate::lint::{Finding, Rule, Severity};
+use crate::spec::{Plan, Requirements};
+
+pub static RULE: Rule = Rule {
+    id: "spec/uncovered-requirement",
+    severity: Severity::Warning,
+    summary: "No task cites a requirement",
+    explanation: "\
+        A requirement that no task cites is given to no worker, and is easily left unbuilt. Add its id to the \
+        `_Requirements:_` of the task that delivers it, or plan such a task.\n\n\
+        When only some criteria of a requirement are left out, that is a warning in a plan written under the \
+        policy, and a note in an older one. A plan that cites nothing is not checked.",
+};
+
+pub fn check(plan: &Parsed<Plan>, parsed: &Parsed<Requirements>, findings: &mut Vec<Finding>) {
+    let (plan, requirements) = (&plan.content, &parsed.content);
+    let mut is_cited = vec![false; requirements.criteria.len()];
+    for index in requirements.cited_indexes(plan.tasks.iter().flat_map(|task| &task.requirements)) {
+        is_cited[index] = true;
+    }
+    if !is_cited.contains(&true) {
+        return;
+    }
+    let help = "cite it in the `_Requirements:_` of the task that delivers it, or add such a task";
+    for requirement in &requirements.requirements {
+        let uncited: Vec<_> = requirement.criteria.clone().filter(|index| !is_cited[*index]).collect();
+        let Some(first) = uncited.first().map(|index| &requirements.criteria[*index]) else { continue };
+        let finding = if uncited.len() == requirement.criteria.len() {
+            parsed.finding(&RULE, requirement.span, format!("no task cites requirement {}", requirement.id))
+        } else {
+            let ids = listed(uncited.iter().map(|index| &requirements.criteria[*index].id));
+            let severity = if plan.follows_policy { Severity::Warning } else { Severity::Info };
+            parsed.finding(&RULE, first.span, format!("no task cites {ids}")).at_most(severity)
+        };
+        findings.push(finding.help(help));
+    }
+}
