@@ -152,7 +152,7 @@ impl Requirements {
     }
 
     fn add_requirement(&mut self, id: &Id, line: &Line, body: &[Line]) {
-        let (first, label, key) = (self.criteria.len(), id.label(), id.key());
+        let (first, label, key, prefix) = (self.criteria.len(), id.label(), id.key(), &id.prefix);
         let title = without_separator(id.rest).trim_end_matches(is_decoration).to_owned();
         let listed = body.iter().position(announces_criteria).map_or(body, |label| &body[label + 1..]);
         let items = items(listed, listed.len() < body.len());
@@ -169,7 +169,9 @@ impl Requirements {
                 }
             };
             if let Some(own) = item.id.as_ref().filter(|own| own.is_dotted()) {
+                // Under `FR-1`, both `1.2` and `FR-1.2` are cited.
                 self.index(own.number.clone(), self.criteria.len());
+                self.index(format!("{prefix}{}", own.number), self.criteria.len());
             }
             self.add_criterion(key, Criterion { id, text: item.text, span: item.span });
         }

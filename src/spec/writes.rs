@@ -1,6 +1,7 @@
 //! A packet's write scope: the globs of `_Writes:_`.
 
 use std::fmt::{self, Display};
+use std::sync::OnceLock;
 
 use globset::{GlobBuilder, GlobMatcher};
 use serde::{Deserialize, Serialize};
@@ -35,13 +36,15 @@ impl Writes {
 
     /// A test for paths from the project root. A glob that names a folder covers all below it.
     pub fn matcher(&self) -> impl Fn(&str) -> bool + use<> {
-        let compiled: Vec<_> = self.0.iter().map(|glob| (glob.0.clone(), glob.compile())).collect();
+        // A hook asks once and exits, so a glob is compiled only when nothing cheaper can answer.
+        let globs: Vec<_> = self.0.iter().map(|glob| (glob.clone(), OnceLock::new())).collect();
         move |path| {
-            let mut path_and_folders = path.match_indices('/').map(|(end, _)| &path[..end]).chain([path]);
-            path_and_folders.any(|path| {
-                // The literal comparison is for folders with brackets in their name, such as `app/[id]`.
-                compiled.iter().any(|(text, glob)| text == path || glob.as_ref().is_some_and(|it| it.is_match(path)))
-            })
+            globs.iter().any(|(glob, _)| glob.plainly_covers(path))
+                || globs.iter().filter(|(glob, _)| glob.may_match(path)).any(|(glob, compiled)| {
+                    let mut path_and_folders = path.match_indices('/').map(|(end, _)| &path[..end]).chain([path]);
+                    let compiled = compiled.get_or_init(|| glob.compile()).as_ref();
+                    compiled.is_some_and(|compiled| path_and_folders.any(|path| compiled.is_match(path)))
+                })
         }
     }
 }
@@ -75,8 +78,18 @@ impl WriteGlob {
         GlobBuilder::new(&self.0).build().err().map(|error| error.kind().to_string())
     }
 
+    fn plainly_covers(&self, path: &str) -> bool {
+        let rest = path.strip_prefix(self.0.strip_suffix("/**").unwrap_or(&self.0));
+        self.0 == "**" || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    }
+
+    fn may_match(&self, path: &str) -> bool {
+        let has_pattern = self.0.strip_suffix("/**").unwrap_or(&self.0).contains(WILDCARDS);
+        has_pattern && self.literal_prefix().zip(path.split('/')).all(|(ours, theirs)| ours == theirs)
+    }
+
     fn compile(&self) -> Option<GlobMatcher> {
-        if !self.0.contains(WILDCARDS) || self.0.len() > MAX_GLOB_BYTES || self.0.matches('{').count() > 32 {
+        if self.0.len() > MAX_GLOB_BYTES || self.0.matches('{').count() > 32 {
             return None;
         }
         // `[id]` is a folder's name far more often than a set of characters.
