@@ -49,6 +49,8 @@ pub struct Host {
     pub detect: Vec<RelPath>,
     /// What the user must do before the host loads the install.
     pub trust: Option<String>,
+    /// The title that the host demands of requirements.md.
+    pub requirements_title: Option<String>,
     pub skills: SkillSupport,
     /// The host's own memory file, when it does not read AGENTS.md unprompted.
     pub memory: Option<MemoryImport>,

@@ -1,6 +1,7 @@
 name: Kiro
 # cc-sdd uses .kiro too, so only what Kiro alone keeps there counts.
 detect: [.kiro/hooks, .kiro/agents, .kiro/skills, .kiro/settings/mcp.json]
+requirements_title: Requirements Document
 skills:
   dir: .kiro/skills
   reads: [.kiro/skills]
