@@ -192,3 +192,20 @@ impl Run {
         format!("{}{}", self.stdout, self.stderr)
     }
 }
+
+/// Whether this run rewrites the generated files of the repository instead of checking them.
+pub fn is_updating() -> bool {
+    std::env::var_os("CF_GEN_UPDATE").is_some()
+}
+
+/// Asserts that the repository's `file` holds `expected`.
+#[track_caller]
+pub fn assert_committed(file: &str, expected: &str) {
+    let path = Path::new(REPOSITORY).join(file);
+    if is_updating() {
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, expected).unwrap();
+    }
+    let committed = fs::read_to_string(&path).unwrap_or_default();
+    assert!(committed == expected, "{file} is stale; run `CF_GEN_UPDATE=1 cargo test`");
+}
