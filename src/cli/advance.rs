@@ -1,9 +1,14 @@
-use super::Outcome;
-use crate::error::{Error, Result};
+use super::{Outcome, work};
+use crate::config::Project;
+use crate::error::Result;
+use crate::flow::feedback;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The name of the spec's folder
+    feature: String,
+}
 
-pub fn run(_args: Args) -> Result<Outcome> {
-    Err(Error::failed("`advance` is not implemented"))
+pub fn run(args: Args) -> Result<Outcome> {
+    work::show(feedback::advance(&Project::current()?, &args.feature)?)
 }

@@ -1,9 +1,37 @@
-use super::Outcome;
-use crate::error::{Error, Result};
+use super::{Outcome, terminal};
+use crate::config::Project;
+use crate::error::Result;
+use crate::flow::Note;
+use crate::flow::ledger::{self, Deferral};
+use crate::spec::LEDGER_FILE;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// What is put off
+    text: Note,
+    /// Its kind, such as Refactor or Edge Case
+    #[arg(long = "type", value_name = "T")]
+    kind: Option<Note>,
+    /// Where it was noticed [default: the work in hand, if there is only one]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    found_in: Option<Note>,
+    /// Why it is not needed now
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    why: Option<Note>,
+    /// What users lose meanwhile
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    impact: Option<Note>,
+    /// When to look at it again [default: after human evaluation]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    timing: Option<Note>,
+}
 
-pub fn run(_args: Args) -> Result<Outcome> {
-    Err(Error::failed("`defer` is not implemented"))
+pub fn run(args: Args) -> Result<Outcome> {
+    let project = Project::current()?;
+    let [kind, found_in, why, impact, timing] =
+        [args.kind, args.found_in, args.why, args.impact, args.timing].map(|note| note.map(|it| it.to_string()));
+    let id =
+        ledger::defer(&project, Deferral { description: args.text.to_string(), kind, found_in, why, impact, timing })?;
+    terminal::print(format_args!("Added {id} to {}/{LEDGER_FILE}.", project.settings.kiro_dir))?;
+    Ok(Outcome::Fine)
 }

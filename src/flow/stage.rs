@@ -24,8 +24,12 @@ pub enum Step {
     Freeze,
     /// A freeze of requirements that differ from the last.
     FreezeChanged,
+    /// `freeze --open`.
+    Open,
     Claim,
     PassGate,
+    /// A check of the gate failed, which takes back an earlier pass.
+    FailGate,
     /// Feedback that goes to the ledger.
     Remark,
     /// Feedback that reopens work.
@@ -42,6 +46,10 @@ impl Stage {
             (Draft, Step::Freeze | Step::FreezeChanged) => Frozen,
             (Evaluation | Validation | Hardening | Done, Step::FreezeChanged) => Fixing,
             (_, Step::Freeze | Step::FreezeChanged) => self,
+            (Draft | Frozen, Step::Open) => Draft,
+            (_, Step::Open) => self,
+            (Evaluation, Step::FailGate) => Fixing,
+            (Frozen | Building | Fixing, Step::FailGate) => self,
             (Frozen, Step::Claim) => Building,
             (Building | Fixing | Validation | Hardening, Step::Claim) => self,
             (Frozen | Building | Evaluation | Fixing, Step::PassGate) => Evaluation,

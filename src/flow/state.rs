@@ -60,6 +60,9 @@ pub struct GatePass {
     pub evidence: BTreeMap<String, String>,
     /// The packets that were not ticked.
     pub left_open: Vec<String>,
+    /// A hash of the handoff that it drafted. Only a draft that still has it is drafted again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub handoff: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

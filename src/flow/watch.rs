@@ -1,4 +1,4 @@
-//! A read-only view for the hook, which runs on every tool call: no mutex, no git, no parsing of specs.
+//! A read-only view for the hook, which runs on every tool call: it takes no mutex and starts no git.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -8,6 +8,7 @@ use super::state::{FLOW_FILE, Flow, Stop};
 use crate::config::Project;
 use crate::error::Result;
 use crate::files::{RelPath, Text};
+use crate::spec::Plan;
 
 pub struct LiveClaim {
     pub claim: Claim,
@@ -34,7 +35,9 @@ pub fn live_claims(project: &Project) -> Result<Vec<LiveClaim>> {
 }
 
 fn is_still_open(claim: &Claim, tasks: &str) -> bool {
+    // Only when someone has edited that very line is the plan parsed.
     memchr::memmem::find(tasks.as_bytes(), claim.line.as_bytes()).is_some()
+        || claims::task_named(&Plan::parse(tasks), &claim.packet).is_some_and(|task| !task.is_done())
 }
 
 pub struct ActiveFeature {

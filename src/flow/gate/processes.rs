@@ -1,0 +1,124 @@
+//! Owns every process that the verification commands start, and ends them all.
+
+pub use platform::Processes;
+
+#[cfg(unix)]
+mod platform {
+    use std::io;
+    use std::os::unix::process::CommandExt;
+    use std::process::{Child, Command, Stdio};
+    use std::thread::sleep;
+    use std::time::{Duration, Instant};
+
+    use rustix::process::{self, Pid, Signal, WaitOptions};
+
+    /// How long a process may take to shut down before it is killed.
+    const GRACE: Duration = Duration::from_secs(1);
+    /// Waits for its input to close, which happens even if cf-gen is killed, and then kills its group.
+    const KEEPER: &str = "trap '' INT TERM HUP; read -r _; kill -s KILL 0";
+
+    pub struct Processes {
+        /// Leads the process group, whose id therefore cannot pass to a stranger.
+        keeper: Child,
+        /// Children that cf-gen had before, from a shell that ran it with `exec`.
+        inherited: Vec<Pid>,
+    }
+
+    impl Processes {
+        pub fn new() -> io::Result<Self> {
+            // A daemon that leaves the group then becomes our child, where it can be found.
+            #[cfg(target_os = "linux")]
+            process::set_child_subreaper(Some(process::getpid())).ok();
+            let inherited = children().unwrap_or_default();
+            let mut keeper = Command::new("sh");
+            keeper.args(["-c", KEEPER]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+            Ok(Self { keeper: keeper.process_group(0).spawn()?, inherited })
+        }
+
+        pub fn spawn(&mut self, command: &mut Command) -> io::Result<Child> {
+            command.process_group(Pid::from_child(&self.keeper).as_raw_pid()).spawn()
+        }
+
+        /// Our children that still run. None where the system does not say.
+        fn running(&self) -> Option<Vec<Pid>> {
+            let mut children = children()?;
+            children.retain(|pid| *pid != Pid::from_child(&self.keeper) && !self.inherited.contains(pid));
+            children.retain(|pid| matches!(process::waitpid(Some(*pid), WaitOptions::NOHANG), Ok(None)));
+            Some(children)
+        }
+
+        /// A process may end just before its signal, so errors mean nothing.
+        fn signal(&self, signal: Signal) {
+            let _ = process::kill_process_group(Pid::from_child(&self.keeper), signal);
+            for pid in self.running().unwrap_or_default() {
+                let _ = process::kill_process(pid, signal);
+            }
+        }
+
+        fn wait(&self, meanwhile: impl Fn()) {
+            let start = Instant::now();
+            // Asked twice, since a child that has just ended may have left us its own.
+            let is_quiet = || (0..2).all(|_| self.running().is_some_and(|running| running.is_empty()));
+            while start.elapsed() < GRACE && !is_quiet() {
+                meanwhile();
+                sleep(Duration::from_millis(10));
+            }
+        }
+    }
+
+    impl Drop for Processes {
+        fn drop(&mut self) {
+            self.signal(Signal::TERM);
+            self.wait(|| {});
+            self.signal(Signal::KILL);
+            if cfg!(target_os = "linux") {
+                self.wait(|| self.signal(Signal::KILL));
+            }
+            let _ = self.keeper.wait();
+        }
+    }
+
+    fn children() -> Option<Vec<Pid>> {
+        let own = std::process::id().to_string();
+        let entries = cfg!(target_os = "linux").then(|| std::fs::read_dir("/proc"))?.ok()?;
+        let children = entries.flatten().filter_map(|entry| {
+            let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
+            let stat = std::fs::read(entry.path().join("stat")).ok()?;
+            // `PID (NAME) STATE PARENT …`, where the name may hold anything.
+            let is_ours = String::from_utf8_lossy(&stat).rsplit_once(')')?.1.split_whitespace().nth(1)? == own;
+            is_ours.then_some(pid)
+        });
+        Some(children.collect())
+    }
+}
+
+#[cfg(not(unix))]
+mod platform {
+    use std::io;
+    use std::process::{Child, Command};
+
+    pub struct Processes {
+        started: Vec<(u32, std::os::windows::io::OwnedHandle)>,
+    }
+
+    impl Processes {
+        pub fn new() -> io::Result<Self> {
+            Ok(Self { started: Vec::new() })
+        }
+
+        /// The handle that is kept stops the system from giving the id to a stranger.
+        pub fn spawn(&mut self, command: &mut Command) -> io::Result<Child> {
+            let child = command.spawn()?;
+            self.started.push((child.id(), std::os::windows::io::AsHandle::as_handle(&child).try_clone_to_owned()?));
+            Ok(child)
+        }
+    }
+
+    impl Drop for Processes {
+        fn drop(&mut self) {
+            for (id, _) in &self.started {
+                let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &id.to_string()]).output();
+            }
+        }
+    }
+}

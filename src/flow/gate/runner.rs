@@ -1,0 +1,146 @@
+//! Runs the Quick-Start's verification fences with `sh`, until the first command that fails.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::processes::Processes;
+use crate::error::{Error, Result};
+use crate::flow::state::shell_word;
+use crate::spec::VerifyScript;
+
+pub const MAX_LINES: usize = 500;
+const MAX_OUTPUT_BYTES: u64 = 64 << 20;
+const SHOWN_BYTES: u64 = 1500;
+const SHOWN_LINES: usize = 15;
+
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// A whole command, which may take several lines.
+struct Statement {
+    line: usize,
+    text: String,
+}
+
+pub struct Run {
+    /// How many were started.
+    pub commands: usize,
+    pub elapsed: Duration,
+    pub failure: Option<Failure>,
+}
+
+pub struct Failure {
+    /// Counted from 0.
+    pub script: usize,
+    pub line: usize,
+    pub command: String,
+    /// Completes "the command …".
+    pub what: String,
+    /// The end of what the fence printed.
+    pub output: String,
+}
+
+/// The commands of a fence share a shell. What they leave running lasts until the last fence ends.
+pub fn run(root: &Path, scripts: &[VerifyScript], timeout: Duration) -> Result<Run> {
+    // Without the handler a signal ends cf-gen at once, and the processes' keeper cleans up instead.
+    let _ = ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Ordering::Relaxed));
+    let run = run_all(root, scripts, timeout).map_err(|error| {
+        Error::failed(format!("cannot run the verification commands: {error}"))
+            .help("the gate needs `sh` on PATH and a writable temporary folder")
+    })?;
+    if IS_INTERRUPTED.load(Ordering::Relaxed) {
+        return Err(Error::failed("interrupted; the gate recorded nothing"));
+    }
+    Ok(run)
+}
+
+fn run_all(root: &Path, scripts: &[VerifyScript], timeout: Duration) -> io::Result<Run> {
+    let scratch = tempfile::tempdir()?;
+    let parsed = scripts.iter().map(statements).collect::<io::Result<Vec<_>>>()?;
+    let mut processes = Processes::new()?;
+    let (start, mut commands) = (Instant::now(), 0);
+    for (index, statements) in parsed.iter().enumerate().filter(|(_, statements)| !statements.is_empty()) {
+        let [script, progress, log] = ["sh", "at", "log"].map(|kind| scratch.path().join(format!("{index}.{kind}")));
+        fs::write(&script, guarded(statements, &progress))?;
+        // A file, since a server in the background would keep a pipe open.
+        let output = File::options().create(true).append(true).open(&log)?;
+        let mut shell = Command::new("sh");
+        shell.arg(&script).current_dir(root).stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
+        let problem = watch(&mut processes.spawn(&mut shell)?, &log, start, timeout)?;
+        let started = fs::metadata(&progress).map_or(0, |marks| marks.len() as usize).clamp(1, statements.len());
+        commands += started;
+        if let Some(what) = problem {
+            let Statement { line, text } = &statements[started - 1];
+            let command = text.lines().next().unwrap_or_default().trim().to_owned();
+            let output = tail(&log)?.replace(&*script.to_string_lossy(), "sh");
+            let failure = Failure { script: index, line: *line, command, what, output };
+            return Ok(Run { commands, elapsed: start.elapsed(), failure: Some(failure) });
+        }
+    }
+    Ok(Run { commands, elapsed: start.elapsed(), failure: None })
+}
+
+/// Lets the shell say where each command ends: only a whole one parses inside braces.
+fn statements(script: &VerifyScript) -> io::Result<Vec<Statement>> {
+    let mut statements = Vec::new();
+    let mut pending: Option<Statement> = None;
+    for (line, text) in (script.span.line + 1..).zip(script.code.lines()) {
+        if pending.is_none() && (text.trim().is_empty() || text.trim_start().starts_with('#')) {
+            continue;
+        }
+        let statement = pending.get_or_insert(Statement { line, text: String::new() });
+        statement.text += &format!("{text}\n");
+        let mut parser = Command::new("sh");
+        parser.args(["-n", "-c", &format!("{{ {}}}", statement.text)]).stdin(Stdio::null());
+        if parser.output()?.status.success() {
+            statements.extend(pending.take());
+        }
+    }
+    statements.extend(pending);
+    Ok(statements)
+}
+
+/// `set -e` alone would carry on after `a && b` and `! a`. Each command adds a byte to `progress`.
+fn guarded(statements: &[Statement], progress: &Path) -> String {
+    let progress = shell_word(&progress.to_string_lossy());
+    let guarded = statements.iter().map(|Statement { text, .. }| {
+        format!("printf . >>{progress}\n{text}cf_status=$?; [ $cf_status -eq 0 ] || exit $cf_status\n")
+    });
+    format!("set -e\n{}", guarded.collect::<String>())
+}
+
+/// What went wrong, if anything.
+fn watch(shell: &mut Child, log: &Path, start: Instant, timeout: Duration) -> io::Result<Option<String>> {
+    loop {
+        if let Some(status) = shell.try_wait()? {
+            return Ok(match status.code() {
+                Some(0) => None,
+                Some(code) => Some(format!("exited with {code}")),
+                None => Some("was ended by a signal".to_owned()),
+            });
+        }
+        let problem = if IS_INTERRUPTED.load(Ordering::Relaxed) {
+            "was interrupted".to_owned()
+        } else if start.elapsed() > timeout {
+            format!("was still running at the time limit of {} s", timeout.as_secs())
+        } else if fs::metadata(log)?.len() > MAX_OUTPUT_BYTES {
+            format!("printed more than the limit of {} MiB", MAX_OUTPUT_BYTES >> 20)
+        } else {
+            std::thread::sleep(Duration::from_millis(5));
+            continue;
+        };
+        return Ok(Some(problem));
+    }
+}
+
+fn tail(log: &Path) -> io::Result<String> {
+    let (mut file, mut bytes) = (File::open(log)?, Vec::new());
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(SHOWN_BYTES)))?;
+    file.take(SHOWN_BYTES).read_to_end(&mut bytes)?;
+    let text = String::from_utf8_lossy(&anstream::adapter::strip_bytes(&bytes).into_vec()).into_owned();
+    let lines: Vec<&str> = text.lines().collect();
+    Ok(lines[lines.len().saturating_sub(SHOWN_LINES)..].join("\n"))
+}

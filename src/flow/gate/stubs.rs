@@ -1,0 +1,150 @@
+//! Finds mocks and stubs in changed code. A false alarm blocks a gate, so every pattern is a narrow one.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use rayon::prelude::*;
+use regex::Regex;
+
+use crate::files::{Text, read_bytes};
+use crate::flow::git::Git;
+
+const CODE: &str = "astro bash c cc cjs clj cpp cs cts cxx dart erl ex exs fs go groovy h hpp hs htm html java jl js \
+    jsx kt kts lua m mjs ml mm mts php pl ps1 py r rb rs scala sh sql svelte swift ts tsx vue zig";
+/// A longer line is generated or minified.
+const MAX_LINE_BYTES: usize = 1000;
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).unwrap_or_else(|error| panic!("built-in pattern: {error}"))
+}
+
+static NOT_PRODUCT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?x)
+        (?i: (^|/) ( \.[^/]+ | __(tests|mocks|fixtures)__ | ([^/]*[._-])?tests? | specs? | e2e | cypress | testdata
+            | test[_-]?(ing|utils?|helpers?|support) | fixtures | benches | docs? | vendor | third_party | node_modules ) / )
+        | (?i: (^|[/._-]) (tests?|conftest|testutils?|unittest) [._-] [^/]* $ | [._](spec|stories|cy|min)\.\w+$ )
+        | [a-z0-9](Tests?|Spec|IT)(\.\w+$|/)",
+    )
+});
+
+static FILE_NAME: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(^|/)(mocks?|stubs?|fakes?)(/|\.\w+$)|[._-](mock|fake)\.\w+$"));
+
+/// What stands for missing code, and the libraries that replace real code. Matched without comments.
+static CONSTRUCT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"(?x)
+        \b(todo|unimplemented)!\s*\( | \braise\s+NotImplementedError\b | \bnew\s+NotImplemented(Exception|Error)\b
+        | \bTODO\( | \bthrow\s+UnimplementedError\b
+        | (?i: \b(throw|raise|panic!?|fatalError|errors\.New)\b [^"'`]* ["'`] [^"'`]* \b(not\s(yet\s)?implemented|unimplemented)\b )
+        | ^\s*(from|import)\s+(unittest\.)?mock\b | ^\s*from\s+unittest\s+import\s.*\bmock\b
+        | \b(from|require\()\s*["'](sinon|nock|msw(/\w+)?|miragejs|axios-mock-adapter|fetch-mock)["']
+        | \b(jest|vi)\.(fn|mock)\( | ^\s*import\s+(static\s+)?org\.mockito\b"#,
+    )
+});
+
+/// `mockUsers`, `FAKE_DB`, `StubStore`, `use_mock`. Matched without comments and strings.
+static NAME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?x)
+        \b _* ( (?i:get|use|make|create|load|build|generate) _? )?
+        ( ((?i:mock|mocked|stub|stubbed|fake) _[a-zA-Z] | ([mM]ock|[mM]ocked|[sS]tub|[sS]tubbed|[fF]ake) [A-Z]) \w*
+        | (?i: (dummy|hard_?coded|canned) _? (data|responses?|results?|users?|items|values?|list) ) ) \b
+        | \b (?i: use_?(mock|stub|fake)s? ) \b | \b \w*[a-z0-9] (Mock|_mock) \b",
+    )
+});
+
+/// Things of the world that are called mock, stub or fake.
+static ORDINARY_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)(mock_?(ups?|exam|interview|trial|draft)|fake_?(news|review)|stub_?(length|number|article))")
+});
+
+/// A comment that owns up.
+static ADMISSION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?xi)
+        ^\W* ((todo|fixme|hack|xxx)\W+)? (an?\s|temporary\s|just\sa\s)? (stub|mock|fake)(b?ed|d)? \s* ($|[:：(,.;*—–]|-\s|-->|\s(for\snow|until|out)\b)
+        | \b(stub|stubbed|mock|mocked|fake|dummy|placeholder|canned|hard-?coded)\s(implementation|data|responses?|results?)\b
+        | \b(stubbed|mocked|faked|hard-?coded)\s(out\s)?(for\snow|until)\b | \bthis\sis\s(just\s|only\s)?a\s(stub|mock|fake)\b
+        | ^\W*(todo|fixme)\b.*\b(the|with|a)\sreal\s(implementation|api|backend|database|storage|service|data|call)\b
+        | ^\W*(todo|fixme)\W+implement(\s(this|me))?\W*$ | 仮実装 | (ダミー|モック)(データ|実装) | ^\W*(スタブ|モック)\s*($|[:：])",
+    )
+});
+
+static DENIAL: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)\b(no|not|never|without|instead of|rather than|replaces|tests?)\b|n't\b|ない|禁止"));
+
+/// A string, or the start of a comment.
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"(?<comment>"""|'''|(^|\s)(#|--|\*)(\s|$)|^\s*#|//|/\*|<!--)|"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|`[^`]*`"#)
+});
+
+#[derive(Debug)]
+pub struct Stub {
+    pub file: String,
+    pub line: usize,
+    pub sign: String,
+}
+
+/// The first sign in each of `files`. Lines that the file already had at the commit `base` do not count.
+pub fn find(root: &Path, files: &[String], base: Option<&str>) -> Vec<Stub> {
+    let code = files.par_iter().filter(|file| !NOT_PRODUCT.is_match(file));
+    code.filter_map(|file| first_sign(root, file, base)).collect()
+}
+
+fn first_sign(root: &Path, file: &str, base: Option<&str>) -> Option<Stub> {
+    let extension = Path::new(file).extension().map(|extension| extension.to_string_lossy().to_lowercase());
+    if extension.as_ref().is_some_and(|extension| !CODE.split(' ').any(|known| known == extension)) {
+        return None;
+    }
+    let text = readable(&read_bytes(&root.join(file)).ok()?);
+    if extension.is_none() && !text.starts_with("#!") {
+        return None;
+    }
+    let mut signs = signs(&text).peekable();
+    if signs.peek().is_none() && !FILE_NAME.is_match(file) {
+        return None;
+    }
+    let old = base.and_then(|base| Git::at(root).content(base, file)).map(|bytes| readable(&bytes));
+    let old_lines: HashSet<&str> = old.iter().flat_map(|old| old.lines()).map(str::trim).collect();
+    let by_name = (old.is_none() && FILE_NAME.is_match(file)).then(|| (1, "the file's name".to_owned()));
+    let new = signs.find(|(_, text, _)| !old_lines.contains(text.trim()));
+    let (line, sign) = new.map(|(line, _, sign)| (line, format!("`{}`", sign.trim()))).or(by_name)?;
+    Some(Stub { file: file.to_owned(), line, sign })
+}
+
+/// The signs are ASCII but for a few, so code in a legacy encoding is still worth reading.
+fn readable(bytes: &[u8]) -> String {
+    Text::decode(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), |text| text.content)
+}
+
+/// The number, the text and the sign of each line that has one.
+fn signs(text: &str) -> impl Iterator<Item = (usize, &str, String)> {
+    // Rust keeps a file's tests at its end.
+    let product = text.find("#[cfg(test)]\nmod tests {").map_or(text, |tests| &text[..tests]);
+    let has_abstract_methods = ["abstractmethod", "(ABC)", "Protocol)"].iter().any(|word| product.contains(word));
+    let mut in_prose = false;
+    let lines = (1..).zip(product.lines()).filter(|(_, line)| line.len() <= MAX_LINE_BYTES);
+    lines.filter_map(move |(number, line)| {
+        let (code, comment) = if in_prose { ("", line) } else { split_comment(line) };
+        in_prose ^= line.matches("\"\"\"").count() % 2 == 1;
+        let without_strings = TOKEN.replace_all(code, "\"\"");
+        let is_code = |found: &regex::Match| {
+            !TOKEN.find_iter(code).any(|string| string.range().contains(&found.start()))
+                && !(has_abstract_methods && found.as_str().ends_with("NotImplementedError"))
+        };
+        let sign = CONSTRUCT
+            .find(code)
+            .filter(is_code)
+            .or_else(|| NAME.find_iter(&without_strings).find(|name| !ORDINARY_NAME.is_match(name.as_str())))
+            .or_else(|| ADMISSION.find(comment).filter(|found| !DENIAL.is_match(&comment[..found.start()])))?;
+        Some((number, line, sign.as_str().to_owned()))
+    })
+}
+
+fn split_comment(line: &str) -> (&str, &str) {
+    let start = TOKEN.captures_iter(line).find_map(|token| token.name("comment"));
+    line.split_at(start.map_or(line.len(), |comment| comment.start()))
+}

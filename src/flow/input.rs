@@ -1,0 +1,82 @@
+//! What agents type on the command line, made safe to store and to show.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use super::claims::PARENT;
+use crate::error::{self, Error, Result};
+use crate::policy::same_keyword;
+
+const MAX_NOTE_CHARS: usize = 8000;
+const MAX_NAME_CHARS: usize = 64;
+
+/// Free text on one line, so that it cannot pass for a heading or a field where it is shown.
+#[derive(Clone, Debug)]
+pub struct Note(String);
+
+impl FromStr for Note {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let words = typed.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+        let line = words.collect::<Vec<_>>().join(" ");
+        match line.chars().count() {
+            0 => Err("the text is empty".to_owned()),
+            1..=MAX_NOTE_CHARS => Ok(Self(line)),
+            _ => Err(format!("the text is longer than the limit of {MAX_NOTE_CHARS} characters")),
+        }
+    }
+}
+
+impl Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct WorkerName(pub(super) String);
+
+impl FromStr for WorkerName {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let Note(name) = typed.parse()?;
+        if name.chars().count() > MAX_NAME_CHARS {
+            return Err(format!("a worker's name has at most {MAX_NAME_CHARS} characters"));
+        }
+        Ok(Self(if same_keyword(&name, PARENT) { PARENT.to_owned() } else { name }))
+    }
+}
+
+/// `KEY=TEXT`.
+#[derive(Clone, Debug)]
+pub struct Evidence {
+    key: String,
+    text: Note,
+}
+
+impl FromStr for Evidence {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let (key, text) = typed.split_once(['=', '＝']).ok_or("write it as KEY=TEXT")?;
+        Ok(Self { key: key.trim().to_owned(), text: text.parse()? })
+    }
+}
+
+impl Evidence {
+    /// The texts by id. A key is one of `ids`, or its place among them, counted from 1.
+    pub(super) fn by_id(given: &[Self], ids: &[&str]) -> Result<BTreeMap<String, String>> {
+        let mut texts = BTreeMap::<String, String>::new();
+        for Self { key, text } in given {
+            let is_meant = |(number, id): &(usize, &&str)| key.parse() == Ok(*number) || same_keyword(key, id);
+            let (_, id) =
+                (1..).zip(ids).find(is_meant).ok_or_else(|| Error::failed(error::unknown("evidence key", key, ids)))?;
+            let entry = texts.entry((*id).to_owned());
+            entry.and_modify(|earlier| *earlier += &format!("; {text}")).or_insert_with(|| text.to_string());
+        }
+        Ok(texts)
+    }
+}

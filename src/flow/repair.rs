@@ -1,0 +1,112 @@
+//! Joins the two sides of a flow.json that a merge left in conflict. Nothing that either side recorded is lost.
+
+use std::path::Path;
+
+use jiff::Timestamp;
+
+use super::git::Git;
+use super::state::{FLOW_FILE, Flow, History, Reviews, shell_word};
+use super::{Board, Reply, RunDir, stored};
+use crate::config::Project;
+use crate::error::{Error, Result};
+use crate::files::{RelPath, Text};
+use crate::spec::Feature;
+
+pub fn repair(project: &Project, name: &str) -> Result<Reply> {
+    let feature = Feature::named(&project.root, &project.settings.kiro_dir, name)?;
+    let _lock = RunDir::of(project).lock()?;
+    let (root, file) = (&project.root, feature.file(FLOW_FILE));
+    let text = stored::read_text(root, &file)?.unwrap_or_default();
+    if !text.lines().any(|line| line.starts_with("<<<<<<<")) {
+        return Ok(Reply::new(format!("{file} has no conflict."), Board::open(project, name)?.next_step()));
+    }
+    let side = |stage, kept| {
+        let text = staged(root, &file, stage).unwrap_or_else(|| between_markers(&text, kept));
+        Flow::parse(&text).map_err(|error| match error.line {
+            None => error.in_file(&file),
+            Some(_) => Error::refused("a side of the conflict is not whole")
+                .in_file(&file)
+                .help("take the file from one of the branches, with `git checkout BRANCH -- FILE`"),
+        })
+    };
+    let joined = join(side(":2", Part::Ours)?, side(":3", Part::Theirs)?);
+    stored::write_json(root, &file, &joined)?;
+    let said = format!("Joined both sides of {file}. The stage is `{}`.", joined.stage);
+    Ok(Reply::new(said, format!("`git add {}`", shell_word(file.as_str()))))
+}
+
+/// Until the merge is committed, git has each side whole.
+fn staged(root: &Path, file: &RelPath, stage: &str) -> Option<String> {
+    Some(Text::decode(&Git::at(root).content(stage, file.as_str())?).ok()?.content)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Both,
+    Ours,
+    Base,
+    Theirs,
+}
+
+fn between_markers(text: &str, kept: Part) -> String {
+    let mut part = Part::Both;
+    let lines = text.split_inclusive('\n').filter(|line| {
+        part = match line.get(..7) {
+            Some("<<<<<<<") => Part::Ours,
+            Some("|||||||") => Part::Base,
+            Some("=======") => Part::Theirs,
+            Some(">>>>>>>") => Part::Both,
+            _ => return part == Part::Both || part == kept,
+        };
+        false
+    });
+    lines.collect()
+}
+
+/// The side with the later freeze, gate or feedback gives the stage.
+fn join(ours: Flow, theirs: Flow) -> Flow {
+    let rank = |flow: &Flow| (latest_mark(flow), flow.stage);
+    let (mut flow, other) = if rank(&ours) >= rank(&theirs) { (ours, theirs) } else { (theirs, ours) };
+    flow.first_freeze = flow.first_freeze.into_iter().chain(other.first_freeze).min_by_key(|mark| mark.time);
+    let freezes = other.freeze.into_iter().chain(flow.freeze);
+    flow.freeze = freezes.max_by_key(|freeze| (freeze.at.time, freeze.opened.is_some()));
+    flow.reviews = most(flow.reviews, other.reviews);
+    add_new(&mut flow.gates, other.gates);
+    flow.gates.sort_by_key(|gate| gate.at.time);
+    add_new(&mut flow.feedback, other.feedback);
+    flow.feedback.sort_by_key(|feedback| feedback.at.time);
+    for (id, history) in other.packets {
+        let joined = join_histories(flow.packets.remove(&id).unwrap_or_default(), history);
+        flow.packets.insert(id, joined);
+    }
+    flow
+}
+
+fn latest_mark(flow: &Flow) -> Option<Timestamp> {
+    let gates = flow.gates.iter().map(|gate| &gate.at);
+    let feedback = flow.feedback.iter().map(|feedback| &feedback.at);
+    flow.freeze.iter().map(|freeze| &freeze.at).chain(gates).chain(feedback).map(|mark| mark.time).max()
+}
+
+/// A stop stands, unless the other side has since reopened the packet.
+fn join_histories(a: History, b: History) -> History {
+    let (mut history, other) = if a.reopens.len() >= b.reopens.len() { (a, b) } else { (b, a) };
+    if history.reopens.len() == other.reopens.len() {
+        history.stop = history.stop.or(other.stop);
+        history.published |= other.published;
+    }
+    history.reviews = most(history.reviews, other.reviews);
+    add_new(&mut history.attempts, other.attempts);
+    add_new(&mut history.facts, other.facts);
+    history
+}
+
+fn most(a: Reviews, b: Reviews) -> Reviews {
+    let latest = if (a.approved, a.rejected) >= (b.approved, b.rejected) { a } else { b };
+    Reviews { approved: a.approved.max(b.approved), rejected: a.rejected.max(b.rejected), ..latest }
+}
+
+fn add_new<T: PartialEq>(known: &mut Vec<T>, other: Vec<T>) {
+    let new: Vec<T> = other.into_iter().filter(|item| !known.contains(item)).collect();
+    known.extend(new);
+}
