@@ -95,7 +95,7 @@ fn remember(neighbours: &mut Writes, writes: Option<&Writes>) {
 
 fn dangling_dependencies(board: &Board, packet: &Task) -> Option<String> {
     let depends = board.plan.lineage(packet).flat_map(|task| &task.depends);
-    let dangling = depends.filter(|it| it.target != crate::spec::Target::All && board.plan.named(it).is_none());
+    let dangling = depends.filter(|reference| board.plan.is_dangling(reference));
     let dangling = some_of(dangling.map(|reference| &reference.text));
     (!dangling.is_empty()).then(|| format!("`_Depends:_` names {dangling}, which tasks.md does not have"))
 }
