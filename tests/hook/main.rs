@@ -1,0 +1,21 @@
+//! `cf-gen hook`, fed the payloads that the hosts send.
+
+mod agent;
+mod commands;
+mod dispatches;
+mod notes;
+mod payloads;
+mod protected;
+mod robustness;
+#[path = "../support/mod.rs"]
+mod support;
+mod telemetry;
+mod workers;
+
+use support::Project;
+
+fn frozen() -> Project {
+    let project = Project::new();
+    notes::freeze(&project);
+    project
+}

@@ -1,0 +1,114 @@
+//! Frozen requirements and the flow's state.
+
+use crate::agent::Agent;
+use crate::frozen;
+use crate::notes::{self, FLOW, REQUIREMENTS, TASKS};
+use crate::support::Project;
+
+#[test]
+fn requirements_are_closed_only_while_frozen() {
+    let project = Project::new();
+    notes::draft(&project, "notes");
+    let parent = Agent::parent(&project);
+    parent.edits(REQUIREMENTS).allowed();
+    parent.runs("freeze notes", 0);
+    parent.edits(REQUIREMENTS).denied("`cf-gen freeze notes --open --reason TEXT`");
+    parent.runs("freeze notes --open --reason asked", 0);
+    parent.edits(REQUIREMENTS).allowed();
+    parent.runs("freeze notes", 0);
+    parent.edits(REQUIREMENTS).denied("frozen");
+}
+
+#[test]
+fn other_files_stay_open() {
+    let project = frozen();
+    notes::draft(&project, "next");
+    for file in [TASKS, ".kiro/specs/next/requirements.md", "requirements.md", "src/flow.json", ".kiro/.running"] {
+        Agent::parent(&project).edits(file).allowed();
+    }
+}
+
+#[test]
+fn the_flows_state_is_closed_unless_it_needs_repair() {
+    let project = frozen();
+    let parent = Agent::parent(&project);
+    for file in [FLOW, ".kiro/.run/claims.json", ".kiro/.run/new/file", ".kiro/specs/next/flow.json"] {
+        parent.edits(file).denied("the flow's state");
+    }
+    project.write(".kiro/specs/next/flow.json", "<<<<<<< ours\n");
+    parent.edits(".kiro/specs/next/flow.json").allowed();
+}
+
+#[test]
+fn every_spelling_of_a_path_is_the_same_file() {
+    let project = frozen();
+    let in_subfolder = Agent::parent(&project).with("cwd", project.path("src/1"));
+    for file in [
+        project.path(REQUIREMENTS),
+        "../../.kiro/specs/notes/requirements.md".into(),
+        "missing/../../../.kiro/./specs//notes/requirements.md".into(),
+        "../../.KIRO/specs/Notes/Requirements.MD".into(),
+    ] {
+        in_subfolder.edits(file).denied("frozen");
+    }
+    in_subfolder.edits(REQUIREMENTS).allowed();
+    Agent::parent(&project).with("cwd", project.home()).edits(project.path(REQUIREMENTS)).denied("frozen");
+}
+
+#[cfg(unix)]
+#[test]
+fn links_lead_to_the_same_file() {
+    let project = frozen();
+    project.link("docs/spec", "../.kiro/specs/notes").link("SPEC.md", REQUIREMENTS);
+    let alias = project.sandbox.path().join("alias");
+    std::os::unix::fs::symlink(&project.root, &alias).unwrap();
+    let parent = Agent::parent(&project).with("cwd", &alias);
+    for file in ["SPEC.md", "docs/spec/requirements.md", "docs/spec/../notes/requirements.md", REQUIREMENTS] {
+        parent.edits(file).denied("frozen");
+    }
+    std::fs::rename(project.path(REQUIREMENTS), project.path("docs/real.md")).unwrap();
+    project.link(REQUIREMENTS, "../../../docs/real.md");
+    parent.edits("docs/real.md").denied("frozen");
+}
+
+#[test]
+fn every_file_of_a_patch_counts() {
+    let project = frozen();
+    let parent = Agent::parent(&project);
+    for body in [
+        format!("*** Add File: a\n+a\n*** Update File: {REQUIREMENTS}\n@@\n-a\n+b"),
+        format!("  *** Delete File: {REQUIREMENTS} \r"),
+        format!("*** Update File: a\n*** Move to: {REQUIREMENTS}\n@@\n-a\n+b"),
+        format!("*** Update File: {REQUIREMENTS}\n*** Move to: a"),
+    ] {
+        parent.patches(&body).denied("frozen");
+    }
+    parent
+        .patches(&format!("*** Update File: a\n@@\n *** Delete File: {REQUIREMENTS}\n+*** Add File: {FLOW}"))
+        .allowed();
+}
+
+#[test]
+fn plain_shell_writes_are_seen() {
+    let project = frozen();
+    let parent = Agent::parent(&project);
+    for write in
+        ["echo x >>$", "cat > '$' <<EOF\nx\nEOF", "sed -i s/a/b/ $", "echo | tee -a $", "mv $ a", "cp a $", "rm -f $"]
+    {
+        parent.shell(&write.replace('$', REQUIREMENTS)).denied("frozen");
+    }
+    parent.shell("cd .kiro/specs/notes && echo {} &> flow.json").denied("the flow's state");
+    for read in ["cat $ > a 2>&1", "sed -n 1p $", "cp $ a", "wc < $", "echo '> $'", "git add $", "(cd src; rm $)"] {
+        parent.shell(&read.replace('$', REQUIREMENTS)).allowed();
+    }
+}
+
+#[test]
+fn a_kiro_folder_of_another_name_and_a_bugfix_spec() {
+    let project = Project::new();
+    project.write("cf-gen.yaml", "targets: [claude]\nkiro_dir: docs/my specs\n");
+    project.write("docs/my specs/specs/a bug/bugfix.md", format!("### Requirement 1: Fix\n\n{}\n", notes::CRITERION));
+    project.run("freeze 'a bug'").succeeds();
+    Agent::parent(&project).edits("docs/my specs/specs/a bug/bugfix.md").denied("freeze 'a bug' --open");
+    Agent::parent(&project).edits("docs/my specs/.run/claims.json").denied("the flow's state");
+}
