@@ -1,0 +1,62 @@
+//! A model server on loopback that plays a script and keeps what it was sent.
+
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+
+use serde_json::json;
+use tiny_http::{Header, Response, Server};
+
+use super::script::Call;
+use super::wire::{Api, Request};
+
+pub struct Mock {
+    server: Arc<Server>,
+    serving: JoinHandle<Vec<Request>>,
+}
+
+impl Mock {
+    pub fn start(conversations: Vec<Vec<Call>>) -> Self {
+        let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
+        let serving = thread::spawn({
+            let server = Arc::clone(&server);
+            move || serve(&server, &conversations)
+        });
+        Self { server, serving }
+    }
+
+    pub fn url(&self) -> String {
+        format!("http://{}", self.server.server_addr())
+    }
+
+    pub fn stop(self) -> Vec<Request> {
+        self.server.unblock();
+        self.serving.join().unwrap()
+    }
+}
+
+fn serve(server: &Server, conversations: &[Vec<Call>]) -> Vec<Request> {
+    let wait = Call::new("collaboration.wait_agent", json!({"timeout_ms": 10_000}));
+    let mut requests = Vec::new();
+    for mut incoming in server.incoming_requests() {
+        let path = incoming.url().to_owned();
+        let (Some(api), Ok(body)) = (Api::at(&path), serde_json::from_reader(incoming.as_reader())) else {
+            // A host that has hung up needs no answer.
+            let _ = incoming.respond(Response::empty(404));
+            continue;
+        };
+        let request = Request { api, path, body, serial: requests.len() as u64 + 1 };
+        // The next call follows from the request alone, so the order of requests does not matter.
+        let call = match request.conversation() {
+            Some(_) if request.awaits_subagent() => Some(&wait),
+            Some(conversation) => conversations[conversation].get(request.results().len()),
+            None => None,
+        };
+        let header = |name: &str, value: &str| Header::from_bytes(name, value).unwrap();
+        let response = Response::from_string(request.reply(call))
+            .with_header(header("content-type", "text/event-stream"))
+            .with_header(header("request-id", &format!("req_{}", request.serial)));
+        let _ = incoming.respond(response);
+        requests.push(request);
+    }
+    requests
+}

@@ -1,0 +1,146 @@
+//! What the model does, in no host's terms, and the tool calls that this means in each host.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::Host;
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    Create { file: String },
+    Edit { file: String, old: String, new: String },
+    Shell { command: String },
+    Dispatch { agent: String, effort: Option<String>, steps: Vec<Step> },
+}
+
+pub fn create(file: &str) -> Step {
+    Step::Create { file: file.into() }
+}
+
+/// Replaces the whole line `old`.
+pub fn edit(file: &str, old: &str, new: &str) -> Step {
+    Step::Edit { file: file.into(), old: old.into(), new: new.into() }
+}
+
+pub fn shell(command: &str) -> Step {
+    Step::Shell { command: command.into() }
+}
+
+/// Starts a subagent with a fresh context, and waits while it takes `steps`.
+pub fn dispatch(agent: &str, effort: Option<&str>, steps: impl Into<Vec<Step>>) -> Step {
+    Step::Dispatch { agent: agent.into(), effort: effort.map(Into::into), steps: steps.into() }
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    /// `namespace.name`, where the host has namespaces.
+    pub tool: &'static str,
+    /// A string for a tool that takes free text.
+    pub input: Value,
+    /// False for a call that the host demands around a step.
+    pub is_step: bool,
+}
+
+impl Call {
+    pub fn new(tool: &'static str, mut input: Value) -> Self {
+        if let Some(arguments) = input.as_object_mut() {
+            arguments.retain(|_, value| !value.is_null());
+        }
+        Self { tool, input, is_step: true }
+    }
+
+    /// Codex offers its file and shell tools only from within a script.
+    fn in_codex_script(tool: &str, input: Value) -> Self {
+        Self::new("exec", json!(format!("text(await tools.{tool}({input}));")))
+    }
+}
+
+/// The prompt by which the mock knows a conversation. The parent's is 0, and dispatches count from 1.
+pub fn prompt(conversation: usize) -> String {
+    format!("Play script_{conversation}_.")
+}
+
+/// The calls of each conversation, the parent's first.
+pub fn conversations(host: Host, root: &Path, steps: &[Step]) -> Vec<Vec<Call>> {
+    let mut all = vec![Vec::new()];
+    for step in steps {
+        let calls = step.calls(host, root, all.len());
+        all[0].extend(calls);
+        if let Step::Dispatch { steps, .. } = step {
+            let mut calls: Vec<Call> = steps.iter().flat_map(|step| step.calls(host, root, usize::MAX)).collect();
+            if host == Host::Gemini {
+                calls.push(Call { is_step: false, ..Call::new("complete_task", json!({"result": "done"})) });
+            }
+            all.push(calls);
+        }
+    }
+    all
+}
+
+impl Step {
+    fn calls(&self, host: Host, root: &Path, next_conversation: usize) -> Vec<Call> {
+        let patch = |body: String| {
+            let patch = json!(format!("*** Begin Patch\n{body}\n*** End Patch"));
+            match host {
+                Host::Codex => Call::in_codex_script("apply_patch", patch),
+                Host::OpenCode => Call::new("apply_patch", json!({"patchText": patch})),
+                _ => Call::new("apply_patch", patch),
+            }
+        };
+        let call = match (self, host) {
+            (Self::Create { file }, Host::Claude) => {
+                Call::new("Write", json!({"file_path": root.join(file), "content": "new\n"}))
+            }
+            (Self::Create { file }, Host::Gemini) => {
+                Call::new("write_file", json!({"file_path": file, "content": "new\n"}))
+            }
+            (Self::Create { file }, _) => patch(format!("*** Add File: {file}\n+new")),
+            (Self::Edit { file, old, new }, Host::Claude) => {
+                let file = root.join(file);
+                return vec![
+                    Call { is_step: false, ..Call::new("Read", json!({"file_path": file})) },
+                    Call::new("Edit", json!({"file_path": file, "old_string": old, "new_string": new})),
+                ];
+            }
+            (Self::Edit { file, old, new }, Host::Gemini) => Call::new(
+                "replace",
+                json!({"file_path": file, "instruction": "Change the line.", "old_string": old, "new_string": new}),
+            ),
+            (Self::Edit { file, old, new }, _) => patch(format!("*** Update File: {file}\n@@\n-{old}\n+{new}")),
+            (Self::Shell { command }, Host::Codex) => {
+                Call::in_codex_script("exec_command", json!({"cmd": command, "yield_time_ms": 30_000}))
+            }
+            (Self::Shell { command }, Host::Claude) => Call::new("Bash", json!({"command": command})),
+            (Self::Shell { command }, Host::Gemini) => Call::new("run_shell_command", json!({"command": command})),
+            (Self::Shell { command }, _) => Call::new("bash", json!({"command": command, "description": "Run"})),
+            (Self::Dispatch { agent, effort, .. }, _) => spawn(host, agent, effort.as_deref(), next_conversation),
+        };
+        vec![call]
+    }
+}
+
+fn spawn(host: Host, agent: &str, effort: Option<&str>, conversation: usize) -> Call {
+    let (prompt, name) = (prompt(conversation), format!("packet{conversation}"));
+    match host {
+        Host::Codex => Call::new(
+            "collaboration.spawn_agent",
+            json!({
+                "agent_type": agent, "message": prompt, "task_name": name,
+                "reasoning_effort": effort, "fork_turns": "none",
+            }),
+        ),
+        Host::Claude => Call::new(
+            "Agent",
+            json!({
+                "subagent_type": agent, "prompt": prompt, "description": name,
+                "effort": effort, "run_in_background": false,
+            }),
+        ),
+        Host::Copilot => {
+            Call::new("task", json!({"agent_type": agent, "prompt": prompt, "name": name, "description": name}))
+        }
+        Host::Gemini => Call::new("invoke_agent", json!({"agent_name": agent, "prompt": prompt})),
+        Host::OpenCode => Call::new("task", json!({"subagent_type": agent, "prompt": prompt, "description": name})),
+    }
+}
