@@ -166,11 +166,17 @@ pub fn records(text: &str) -> Vec<Entry> {
             let resumes = !std::mem::replace(&mut after_blank, is_blank) || is_blank || syntax::is_item(next.text);
             !is_break && resumes && opening(next).is_none()
         };
-        let entry = Entry::from_items(format, line, &below[..below.iter().take_while(belongs).count()]);
-        // With no field of its own, the name is only a word in a sentence or the title of a section.
-        if !entry.fields.is_empty() || remark.is_empty() && line.text.contains(COLONS) && heading(line.text).is_none() {
-            found.push(entry);
+        let mut entry = Entry::from_items(format, line, &below[..below.iter().take_while(belongs).count()]);
+        // With no field of its own, the name may be a plain word, a section's title, or "SPEC_ESCALATION: none".
+        let is_label = format.name.contains('_') && line.text.contains(COLONS) && heading(line.text).is_none();
+        if entry.fields.is_empty() && !(is_label && (remark.is_empty() || !syntax::says_none(remark))) {
+            continue;
         }
+        // What follows the name on its line says what the record is about.
+        if let Some(first) = format.fields.first().filter(|first| entry.field(&first.name).is_none()) {
+            entry.add(first, remark, line);
+        }
+        found.push(entry);
     }
     found
 }

@@ -24,26 +24,28 @@ type ReadId = for<'a> fn(&'a str) -> Option<Id<'a>>;
 /// The references in `value`, which lies at `span`. Prose and remarks between them are skipped.
 pub fn references(value: &str, span: Span, read_id: ReadId) -> Vec<Reference> {
     let mut found = Vec::new();
-    let (mut line, mut counted) = (span.line, 0);
-    for piece in pieces(value) {
-        let mut rest = item_text(piece).trim_matches(is_decoration);
-        if rest.is_empty() {
-            continue;
+    // The last reference, from which the next one's line is counted.
+    let (mut place, mut remaining) = (span, value);
+    let mut is_elsewhere = false;
+    for piece in pieces(value).map(|piece| item_text(piece).trim_matches(is_decoration)) {
+        let mut rest = if read_id(piece).is_some() { piece } else { piece.rsplit(" for ").next().unwrap_or(piece) };
+        let count = found.len();
+        is_elsewhere &= read_id(rest).is_some_and(|id| !id.is_announced);
+        while let Some((target, text, tail)) = reference(rest, read_id).filter(|_| !is_elsewhere) {
+            place = place.narrowed(text, remaining);
+            remaining = &remaining[offset(text, remaining)..];
+            found.push(Reference { text: text.to_owned(), target, span: place });
+            rest = tail;
         }
-        while let Some((target, text, tail)) = reference(rest, read_id) {
-            let start = offset(text, value);
-            line += value[counted..start].matches('\n').count();
-            counted = start;
-            let span = Span { line, start: span.start + start, end: span.start + start + text.len() };
-            found.push(Reference { text: text.to_owned(), target, span });
-            rest = skip_joiner(tail);
-        }
+        // In "design 3.1, 3.2" both numbers are of something else.
+        is_elsewhere |=
+            found.len() == count && piece.rsplit(' ').next().and_then(read_id).is_some_and(|id| id.is_dotted());
     }
     found
 }
 
 /// Splits at commas and line ends, and leaves out what is in brackets.
-fn pieces(value: &str) -> impl Iterator<Item = &str> {
+pub fn pieces(value: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0usize;
     value.split(move |c| {
         match narrow(c) {
@@ -75,7 +77,8 @@ fn reference(text: &str, read_id: ReadId) -> Option<(Target, &str, &str)> {
     // A bare number that runs on into words is prose, as in "3 retries" or a date.
     let stands_alone = next.trim_end_matches(['.', '。']).is_empty() || read_id(next).is_some();
     let is_date = last.is_some() && range_end(rest, read_id).is_some();
-    if is_date || !(stands_alone || first.is_dotted() || first.is_announced) {
+    let is_elsewhere = ["of ", "in ", "from "].iter().any(|word| after(next, word).is_some());
+    if is_date || is_elsewhere || !(stands_alone || first.is_dotted() || first.is_announced) {
         return None;
     }
     let target = match last {

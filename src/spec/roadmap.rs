@@ -1,6 +1,7 @@
 //! steering/roadmap.md: the planned specs, and which depends on which.
 
-use super::syntax::{self, Span, after, fold, heading, is_decoration, narrow, says_none};
+use super::reference::pieces;
+use super::syntax::{self, Span, after, fold, heading, is_decoration, says_none};
 use crate::files::markdown::Line;
 
 #[derive(Debug, Default)]
@@ -25,24 +26,24 @@ pub struct Name {
 impl Roadmap {
     /// Reads the lines `- [ ] NAME -- text. Dependencies: a, b`.
     pub fn parse(text: &str) -> Self {
-        let mut specs: Vec<PlannedSpec> = Vec::new();
+        let lines: Vec<Line> = syntax::prose_lines(text).collect();
+        let continues = |next: &Line| {
+            let is_apart = next.text.trim().is_empty() || syntax::is_item(next.text) || heading(next.text).is_some();
+            !is_apart || syntax::indent(next.text) >= 2 && !next.text.trim().is_empty()
+        };
+        let mut specs = Vec::new();
         let mut order_level = None;
-        let mut is_in_entry = false;
-        for line in syntax::prose_lines(text) {
-            if let Some((level, title)) = heading(line.text) {
+        for block in lines.chunk_by(|line, next| heading(line.text).is_none() && continues(next)) {
+            let (Some(first), Some(last)) = (block.first(), block.last()) else { continue };
+            if let Some((level, title)) = heading(first.text) {
                 let is_order = fold(title).starts_with("specs") || fold(title).contains("dependencyorder");
                 order_level = if is_order { Some(level) } else { order_level.filter(|own| level > *own) };
-                is_in_entry = false;
-            } else if let Some((_, rest)) = syntax::bullet(line.text).and_then(syntax::checkbox) {
-                let name = name(rest, &line).filter(|_| syntax::indent(line.text) < 2);
-                is_in_entry = name.is_some();
-                let is_in_order = order_level.is_some();
-                specs.extend(name.map(|name| PlannedSpec { name, dependencies: Vec::new(), is_in_order }));
-            } else if syntax::indent(line.text) == 0 && (line.text.is_empty() || syntax::is_item(line.text)) {
-                is_in_entry = false;
-            }
-            if let Some(spec) = specs.last_mut().filter(|_| is_in_entry) {
-                spec.dependencies.extend(dependencies(&line));
+            } else if let Some(name) = syntax::bullet(first.text).and_then(syntax::checkbox).and_then(|it| word(it.1)) {
+                specs.push(PlannedSpec {
+                    name: Name { text: name.to_owned(), span: Span::of(name, first) },
+                    dependencies: dependencies(&text[first.start..last.end], Span::of(first.text, first)),
+                    is_in_order: order_level.is_some(),
+                });
             }
         }
         Self { specs }
@@ -50,27 +51,25 @@ impl Roadmap {
 }
 
 /// The first word of `text`.
-fn name(text: &str, line: &Line) -> Option<Name> {
+fn word(text: &str) -> Option<&str> {
     let text = text.trim_start_matches(|c| is_decoration(c) || c == '[');
     let word = text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_' | '.')).next()?;
-    let word = word.trim_end_matches(['.', '-', '_']);
-    (!word.is_empty()).then(|| Name { text: word.to_owned(), span: Span::of(word, line) })
+    Some(word.split("--").next()?.trim_end_matches(['.', '-', '_'])).filter(|word| !word.is_empty())
 }
 
-/// The single words after `Dependencies:`. Anything longer is prose.
-fn dependencies(line: &Line) -> Vec<Name> {
+/// The single words after `Dependencies:` in `entry`, which lies at `span`. Anything longer is prose.
+fn dependencies(mut entry: &str, mut span: Span) -> Vec<Name> {
     let labels = ["dependencies:", "dependencies**:", "depends on:", "依存:", "依存関係:"];
-    let mut tails = line.text.char_indices().map(|(at, _)| &line.text[at..]);
+    let mut tails = entry.char_indices().map(|(at, _)| &entry[at..]);
     let list = tails.find_map(|tail| labels.iter().find_map(|label| after(tail, label))).unwrap_or_default();
-    let mut depth = 0usize;
-    let pieces = list.split(|c| {
-        depth = match narrow(c) {
-            '(' => depth + 1,
-            ')' => depth.saturating_sub(1),
-            _ => depth,
-        };
-        depth > 0 || matches!(narrow(c), ',' | '、' | ')')
+    let length = list.split_inclusive('\n').enumerate().take_while(|(at, line)| *at == 0 || !syntax::is_item(line));
+    let list = &list[..length.map(|(_, line)| line.len()).sum()];
+    let is_name = |piece: &&str| !says_none(piece) && !piece.contains(' ') && !matches!(&*fold(piece), "all" | "tbd");
+    let words = pieces(list).map(|piece| piece.trim_matches(is_decoration)).filter(is_name).filter_map(word);
+    let names = words.map(|word| {
+        span = span.narrowed(word, entry);
+        entry = &entry[syntax::offset(word, entry)..];
+        Name { text: word.to_owned(), span }
     });
-    let words = pieces.map(|it| it.trim_matches(is_decoration)).filter(|it| !says_none(it) && !it.contains(' '));
-    words.filter_map(|word| name(word, line)).collect()
+    names.collect()
 }

@@ -6,7 +6,10 @@ use crate::files::markdown::Line;
 
 pub const EMPHASIS: [char; 3] = ['*', '_', '`'];
 pub const COLONS: [char; 2] = [':', '：'];
+/// What a formatter makes of italics that it cannot pair up.
+const ESCAPED_ITALICS: &str = "\\_";
 const MAX_LABEL_CHARS: usize = 70;
+const MAX_INDENT: usize = 200;
 
 /// A stretch of the parsed text, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,6 +25,13 @@ impl Span {
     pub(super) fn of(part: &str, line: &Line) -> Self {
         let start = line.start + offset(part, line.text);
         Self { line: line.number, start, end: start + part.len() }
+    }
+
+    /// `part` is a slice of `text`, which lies at this span. Takes time for the text before `part`.
+    pub(super) fn narrowed(self, part: &str, text: &str) -> Self {
+        let before = &text[..offset(part, text)];
+        let start = self.start + before.len();
+        Self { line: self.line + before.matches('\n').count(), start, end: start + part.len() }
     }
 
     pub(super) fn of_line(line: &Line) -> Self {
@@ -67,8 +77,8 @@ pub fn is_decoration(c: char) -> bool {
 pub fn says_none(value: &str) -> bool {
     const WORDS: [&str; 12] =
         ["", "none", "nothing", "na", "no", "noneused", "なし", "無し", "特になし", "使用なし", "无", "無"];
-    let before_remark = value.split(['(', '（']).next().unwrap_or_default();
-    WORDS.contains(&fold(before_remark).as_str()) && !before_remark.contains(['/', '*']) || fold(value) == "na"
+    let said = value.split(['(', '（']).find(|part| !part.trim().is_empty()).unwrap_or_default();
+    WORDS.contains(&fold(said).as_str())
 }
 
 pub fn indent(line: &str) -> usize {
@@ -77,7 +87,7 @@ pub fn indent(line: &str) -> usize {
         '\u{3000}' => 2,
         _ => 1,
     };
-    line.chars().take_while(|c| c.is_whitespace()).map(width).sum()
+    line.chars().take(MAX_INDENT).take_while(|c| c.is_whitespace()).map(width).sum()
 }
 
 /// The level and the title of a heading.
@@ -132,7 +142,7 @@ pub fn checkbox(text: &str) -> Option<(&str, &str)> {
 pub struct Labelled<'a> {
     pub name: &'a str,
     /// The emphasis that opens the line.
-    pub opener: &'a str,
+    opener: &'a str,
     /// Still ends with the closing emphasis, if that surrounds the whole.
     pub rest: &'a str,
     is_closed: bool,
@@ -141,17 +151,22 @@ pub struct Labelled<'a> {
 impl<'a> Labelled<'a> {
     /// `text` has no list marker.
     pub fn parse(text: &'a str) -> Option<Self> {
-        let named = text.trim_start_matches(EMPHASIS);
+        let named = text.strip_prefix(ESCAPED_ITALICS).unwrap_or_else(|| text.trim_start_matches(EMPHASIS));
         let opener = &text[..text.len() - named.len()];
         let (colon, _) = named.char_indices().take(MAX_LABEL_CHARS).find(|(_, c)| COLONS.contains(c))?;
         let (name, rest) = (named[..colon].trim_end(), after(&named[colon..], ":")?);
         let bare_name = name.trim_end_matches(EMPHASIS);
-        let closer: String = opener.chars().rev().collect();
+        let closer = closer(opener);
         let (rest, is_closed) = match rest.strip_prefix(&closer) {
             Some(value) if !closer.is_empty() => (value.strip_prefix(COLONS).unwrap_or(value), true),
             _ => (rest, bare_name.len() < name.len()),
         };
         (!bare_name.is_empty()).then(|| Self { name: bare_name, opener, rest: rest.trim(), is_closed })
+    }
+
+    /// Whether it is set as `_Name: value_`, the form of a task's fields.
+    pub fn is_italic(&self) -> bool {
+        self.opener == "*" || self.opener.contains('_') && !self.opener.contains("__")
     }
 
     /// `rest`, perhaps with the lines that continue it, less the closing emphasis.
@@ -160,9 +175,13 @@ impl<'a> Labelled<'a> {
         if self.is_closed || self.opener.is_empty() {
             return rest;
         }
-        let closer: String = self.opener.chars().rev().collect();
+        let closer = closer(self.opener);
         rest.trim_end_matches(['.', '。', ',', ';', '|', ' ']).strip_suffix(&closer).unwrap_or(rest).trim_end()
     }
+}
+
+fn closer(opener: &str) -> String {
+    if opener == ESCAPED_ITALICS { opener.to_owned() } else { opener.chars().rev().collect() }
 }
 
 /// Joins the lines of a value. Wrapped lines become one; list items keep a line each.

@@ -23,10 +23,11 @@ pub struct WriteGlob(String);
 
 impl Writes {
     pub fn parse(value: &str) -> Self {
-        if says_none(value) && !value.trim().starts_with(['.', '`', '(']) {
-            return Self::default();
+        let typed: Vec<&str> = value.lines().flat_map(|line| entries(item_text(line))).collect();
+        match typed.as_slice() {
+            [only] if says_none(only) && !only.starts_with(['.', '*', '/', '\\']) => Self::default(),
+            _ => Self(typed.into_iter().map(WriteGlob::new).collect()),
         }
-        Self(value.lines().flat_map(|line| entries(item_text(line))).map(WriteGlob::new).collect())
     }
 
     /// The first two globs, one from each side, that overlap.
@@ -51,6 +52,9 @@ impl Writes {
 
 impl WriteGlob {
     fn new(typed: &str) -> Self {
+        // Beside a slash, a backslash is a formatter's escape and not a Windows separator.
+        let is_escaped = typed.contains('/') || typed.starts_with('\\') || typed.contains("\\*\\*");
+        let typed = if is_escaped { typed.replace("\\*", "*").replace("\\_", "_") } else { typed.to_owned() };
         let root = if typed.starts_with('/') { "/" } else { "" };
         let parts: Vec<&str> = typed.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
         Self(if parts.is_empty() { "**".to_owned() } else { format!("{root}{}", parts.join("/")) })

@@ -68,8 +68,8 @@ impl Plan {
     ) -> Outline<'a> {
         let (index, key) = (self.tasks.len(), start.id.key());
         let parent = key.rmatch_indices('.').find_map(|(dot, _)| latest.get(&key[..dot])).copied();
-        let mut parts = segments(start.title);
-        let (is_parallel, title) = split_parallel(parts.next().unwrap_or_default());
+        let mut parts = segments(start.title.trim_end());
+
         if let Some(parent) = parent {
             self.tasks[parent].children.push(index);
         }
@@ -77,12 +77,12 @@ impl Plan {
             index,
             id: start.id.label(),
             id_span: Span::of(start.id.written, line),
-            title,
+            title: parts.next().unwrap_or_default().to_owned(),
             span: Span::of_line(line),
             lead: Span { end: Span::of(start.title.trim_start(), line).start, ..Span::of_line(line) },
             form: start.form,
             checkbox: start.checkbox,
-            is_parallel,
+            is_parallel: false,
             is_optional: start.is_starred || parent.is_some_and(|parent| self.tasks[parent].is_optional),
             parent,
             children: Vec::new(),
@@ -141,17 +141,20 @@ fn task_lines<'a>(lines: &[Line<'a>]) -> Vec<Option<TaskLine<'a>>> {
 impl<'a> Outline<'a> {
     fn has_italic_goal(&self) -> bool {
         let below = self.below.iter().filter(|line| is_prose(line)).map(|line| syntax::item_text(line.text));
-        let italic = self.inline_fields.iter().copied().chain(below).filter(|text| text.starts_with(['_', '*']));
-        italic.filter_map(Labelled::parse).any(|it| matches!(it.opener, "_" | "*") && fold(it.name) == "goal")
+        let mut labels = self.inline_fields.iter().copied().chain(below).filter_map(Labelled::parse);
+        labels.any(|it| it.is_italic() && fold(it.name) == "goal")
     }
 
     fn fill(&self, task: &mut Task, text: &str, follows_policy: bool) {
+        let wrapped = if matches!(task.form, TaskForm::Heading(_)) { &[] } else { wrapped_title(&self.below) };
+        task.title.extend(wrapped.iter().flat_map(|line| [" ", line.text.trim()]));
+        (task.is_parallel, task.title) = split_parallel(&task.title);
         let mut reader = FieldReader { task, text, follows_policy };
         for part in &self.inline_fields {
             reader.read(part, &self.line, None);
         }
         let mut body: Vec<&str> = Vec::new();
-        let mut rest = self.below.as_slice();
+        let mut rest = &self.below[wrapped.len()..];
         while let [line, following @ ..] = rest {
             rest = following;
             if !is_prose(line) {
@@ -174,13 +177,23 @@ impl<'a> Outline<'a> {
     }
 }
 
+/// The plain lines that directly follow a task's own.
+fn wrapped_title<'l, 'a>(below: &'l [Line<'a>]) -> &'l [Line<'a>] {
+    let is_plain = |line: &&Line| {
+        let text = line.text.trim();
+        let is_marked = text.is_empty() || syntax::is_item(text) || text.starts_with(['|', '>']);
+        is_prose(line) && !is_marked && Labelled::parse(text).is_none()
+    };
+    &below[..below.iter().take_while(is_plain).count()]
+}
+
 /// The lines that go on with the field on `line`: wrapped text, and a list below it.
 fn continuation<'l, 'a>(line: &Line, following: &'l [Line<'a>]) -> &'l [Line<'a>] {
     let (depth, is_listed) = (indent(line.text), syntax::is_item(line.text));
     let is_finished = line.text.trim_end().ends_with('_') && !line.text.trim_end().ends_with(":_");
     let continues = |next: &&Line| {
         let label = Labelled::parse(syntax::item_text(next.text));
-        let is_field = label.is_some_and(|it| it.opener == "_" || TaskField::labelled(&it).is_some());
+        let is_field = label.is_some_and(|it| it.is_italic() || TaskField::labelled(&it).is_some());
         let is_wrapped = !syntax::is_item(next.text) && (is_listed || !next.text.trim_start().starts_with("**"));
         !next.text.trim().is_empty() && !is_field && (indent(next.text) > depth || is_wrapped)
     };
@@ -201,9 +214,7 @@ impl FieldReader<'_> {
         let first = Span::of(label.rest, line);
         let whole = &self.text[first.start..last.map_or(first.end, |last| last.start + last.text.len())];
         let value = label.value(whole);
-        let skipped = &whole[..syntax::offset(value, whole)];
-        let start = first.start + skipped.len();
-        let span = Span { line: line.number + skipped.matches('\n').count(), start, end: start + value.len() };
+        let span = first.narrowed(value, whole);
         let cited = match field {
             TaskField::Requirements => references(value, span, |text| Id::requirement(text)),
             TaskField::Depends => references(value, span, |text| Id::task(text)),
@@ -212,7 +223,7 @@ impl FieldReader<'_> {
         let value = FieldValue { field, text: syntax::unwrap_lines(value), span };
         // In an older spec, "Context: ..." or "Writes: ..." without italics is an ordinary remark.
         let is_meant = match field {
-            _ if matches!(label.opener, "_" | "*" | "**_") => true,
+            _ if label.is_italic() => true,
             TaskField::Requirements | TaskField::Depends => !cited.is_empty(),
             TaskField::Tier if value.assignment().is_ok() => true,
             _ => self.follows_policy,

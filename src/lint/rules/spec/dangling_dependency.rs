@@ -40,7 +40,9 @@ pub fn check_roadmap(roadmap: &Parsed<Roadmap>, workspace: &Workspace, findings:
     let names: Vec<&String> = planned.chain(features.iter().map(|feature| &feature.name)).collect();
     let known: HashSet<String> = names.iter().map(|name| name.to_lowercase()).collect();
     for spec in roadmap.content.specs.iter().filter(|spec| spec.is_in_order) {
-        for name in spec.dependencies.iter().filter(|name| !known.contains(&name.text.to_lowercase())) {
+        // Japanese prose has no spaces to tell it from a name.
+        for name in spec.dependencies.iter().filter(|it| it.text.is_ascii() && !known.contains(&it.text.to_lowercase()))
+        {
             let message =
                 format!("`{}` depends on `{}`, which is neither planned nor a spec", spec.name.text, name.text);
             let others = names.iter().filter(|other| ***other != spec.name.text);

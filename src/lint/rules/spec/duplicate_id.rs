@@ -24,10 +24,11 @@ pub fn check_tasks(plan: &Parsed<Plan>, findings: &mut Vec<Finding>) {
 
 pub fn check_requirements(requirements: &Parsed<Requirements>, findings: &mut Vec<Finding>) {
     let Requirements { requirements: all, criteria, .. } = &requirements.content;
-    let ids = all.iter().map(|requirement| (format!("requirement {}", requirement.id), requirement.span));
+    let certain = all.iter().filter(|requirement| requirement.is_certain);
+    let ids = certain.map(|requirement| (format!("requirement {}", requirement.id), requirement.span));
     let mut found = repeats(requirements, ids, RENUMBER);
     // The criteria of a doubled requirement are doubled for the same reason.
-    if found.is_empty() {
+    if found.is_empty() && all.iter().all(|requirement| requirement.is_certain) {
         let ids = criteria.iter().map(|criterion| (format!("criterion {}", criterion.id), criterion.span));
         found = repeats(requirements, ids, RENUMBER);
     }

@@ -16,6 +16,7 @@ mod no_tasks;
 mod parallel_writes;
 mod placeholder;
 mod quickstart;
+mod requirements_title;
 mod task_fields;
 mod task_format;
 mod tier;
@@ -47,6 +48,7 @@ pub static FAMILY: Family = Family {
         &parallel_writes::RULE,
         &placeholder::RULE,
         &quickstart::RULE,
+        &requirements_title::RULE,
         &task_fields::RULE,
         &task_format::RULE,
         &tier::RULE,
@@ -111,6 +113,7 @@ fn check_spec(folder: &SpecFolder, workspace: &Workspace, findings: &mut Vec<Fin
     }
     if let Some(requirements) = &requirements {
         duplicate_id::check_requirements(requirements, findings);
+        requirements_title::check(requirements, workspace, findings);
         if follows_policy {
             freeze_policy::check(requirements, findings);
         }

@@ -23,16 +23,19 @@ pub fn check(plan: &Parsed<Plan>, parsed: &Parsed<Requirements>, findings: &mut 
         return;
     }
     let help = "cite it in the `_Requirements:_` of the task that delivers it, or add such a task";
-    for requirement in &requirements.requirements {
+    let mut left_out = Vec::new();
+    for requirement in requirements.requirements.iter().filter(|requirement| requirement.is_certain) {
         let uncited: Vec<_> = requirement.criteria.clone().filter(|index| !is_cited[*index]).collect();
-        let Some(first) = uncited.first().map(|index| &requirements.criteria[*index]) else { continue };
-        let finding = if uncited.len() == requirement.criteria.len() {
-            parsed.finding(&RULE, requirement.span, format!("no task cites requirement {}", requirement.id))
+        if uncited.len() == requirement.criteria.len() {
+            let message = format!("no task cites requirement {}", requirement.id);
+            findings.push(parsed.finding(&RULE, requirement.span, message).help(help));
         } else {
-            let ids = listed(uncited.iter().map(|index| &requirements.criteria[*index].id));
-            let severity = if plan.follows_policy { Severity::Warning } else { Severity::Info };
-            parsed.finding(&RULE, first.span, format!("no task cites {ids}")).at_most(severity)
-        };
-        findings.push(finding.help(help));
+            left_out.extend(uncited.into_iter().map(|index| &requirements.criteria[index]));
+        }
+    }
+    if let Some(first) = left_out.first() {
+        let message = format!("no task cites {}", listed(left_out.iter().map(|criterion| &criterion.id)));
+        let severity = if plan.follows_policy { Severity::Warning } else { Severity::Info };
+        findings.push(parsed.finding(&RULE, first.span, message).at_most(severity).help(help));
     }
 }

@@ -1,0 +1,108 @@
+//! requirements.md and bugfix.md: the criteria, and what a reference to them means.
+
+mod item;
+mod parse;
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use super::reference::{Reference, Target};
+use super::syntax::Span;
+
+#[derive(Debug, Default)]
+pub struct Requirements {
+    pub requirements: Vec<Requirement>,
+    /// In the order of the file. A requirement that lists no criteria is its own one criterion.
+    pub criteria: Vec<Criterion>,
+    /// The text of the first top-level heading.
+    pub title: Option<Span>,
+    /// The heading of the Freeze Policy section.
+    pub freeze_policy: Option<Span>,
+    by_key: HashMap<String, Range<usize>>,
+    /// The keys of requirements that list no criteria.
+    unlisted: HashSet<String>,
+    /// The prefixes in use, the empty one included.
+    prefixes: HashSet<String>,
+}
+
+#[derive(Debug)]
+pub struct Requirement {
+    pub id: String,
+    /// False for a numbered heading that may be a plain section, such as `## 2. Scope`.
+    pub is_certain: bool,
+    pub span: Span,
+    /// Indexes into [`Requirements::criteria`].
+    pub criteria: Range<usize>,
+}
+
+#[derive(Debug)]
+pub struct Criterion {
+    /// As tasks cite it: `1.2`, `FR-1.2`. Unique, unless the file repeats an id.
+    pub id: String,
+    /// Whole, with wrapped lines joined, and without its number or checkbox.
+    pub text: String,
+    /// Its first line.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Resolution {
+    /// Indexes into [`Requirements::criteria`].
+    Found(Range<usize>),
+    /// It is numbered as this file's ids are, and is not there.
+    Dangling {
+        /// The criteria of the requirement that it names, else all.
+        nearest: Range<usize>,
+    },
+    /// It is in a scheme that this file does not use, so it may point elsewhere.
+    Foreign,
+}
+
+impl Requirements {
+    pub fn resolve(&self, reference: &Reference) -> Resolution {
+        let (first, last) = match &reference.target {
+            Target::All => return Resolution::Found(0..self.criteria.len()),
+            Target::One(key) => (key, key),
+            Target::Range(first, last) => (first, last),
+        };
+        // Criteria that are written in no form known here may still be there, so any number finds their requirement.
+        let find = |key: &String| {
+            let unlisted =
+                || key.rsplit_once('.').map(|(above, _)| above).filter(|above| self.unlisted.contains(*above));
+            self.by_key.get(key).or_else(|| self.by_key.get(unlisted()?))
+        };
+        match (find(first), find(last)) {
+            (Some(first), Some(last)) => Resolution::Found(first.start.min(last.start)..first.end.max(last.end)),
+            _ if self.prefixes.contains(first.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default()) => {
+                let missing = if self.by_key.contains_key(first) { last } else { first };
+                let above = missing.rsplit_once('.').and_then(|(requirement, _)| self.by_key.get(requirement));
+                Resolution::Dangling { nearest: above.cloned().unwrap_or(0..self.criteria.len()) }
+            }
+            _ => Resolution::Foreign,
+        }
+    }
+
+    /// The criteria that `references` name, each once, in the order of the file.
+    pub fn cited<'r>(&self, references: impl IntoIterator<Item = &'r Reference>) -> Vec<&Criterion> {
+        self.cited_indexes(references).map(|index| &self.criteria[index]).collect()
+    }
+
+    /// Like [`Requirements::cited`], as indexes into `criteria`.
+    pub fn cited_indexes<'r>(
+        &self,
+        references: impl IntoIterator<Item = &'r Reference>,
+    ) -> impl Iterator<Item = usize> {
+        let found = references.into_iter().filter_map(|reference| match self.resolve(reference) {
+            Resolution::Found(range) => Some(range),
+            Resolution::Dangling { .. } | Resolution::Foreign => None,
+        });
+        let mut ranges: Vec<_> = found.collect();
+        ranges.sort_by_key(|range| range.start);
+        let mut covered = 0;
+        ranges.into_iter().flat_map(move |range| {
+            let fresh = range.start.max(covered)..range.end;
+            covered = covered.max(range.end);
+            fresh
+        })
+    }
+}
