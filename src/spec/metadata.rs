@@ -22,6 +22,10 @@ impl Metadata {
         .map_err(|error| error.help("repair the file, or restore it from version control"))
     }
 
+    pub fn created_at(&self) -> Option<&str> {
+        self.0.get("created_at")?.as_str()
+    }
+
     /// Whether `requirements`, `design` or `tasks` is approved. None if the file does not say.
     pub fn is_approved(&self, phase: &str) -> Option<bool> {
         let approval = self.0.get("approvals")?.get(phase)?;

@@ -5,6 +5,7 @@ mod support;
 
 mod dependencies;
 mod documents;
+mod freeze;
 mod policy_plans;
 mod properties;
 mod requirements;

@@ -40,7 +40,7 @@ const LAYERS: [(&str, &str); 5] = [
 static TITLES: LazyLock<RegexSet> = LazyLock::new(|| {
     let verb = "build|create|implement|write|add|define|design|develop|set ?up|make|finish";
     let patterns = LAYERS.map(|(english, japanese)| {
-        let english = format!(r"^(({verb}) (the |all |every |of )*([a-z-]+ ){{0,2}}|(the |all )*([a-z-]+ )?)({english})( layer)?$");
+        let english = format!(r"^(({verb}) (the |all |every |of )*([a-z-]{{3,}} ){{0,3}}|(the |all )*([a-z-]+ )?)({english})( layer)?$");
         let japanese = format!("({japanese})(層|レイヤー?)?(を|の)?(全部|すべて|全て)?(の|を)?(作る|作成|実装|構築|定義|設計|書く|整備)?(する)?$");
         format!("{english}|{japanese}")
     });
@@ -48,8 +48,10 @@ static TITLES: LazyLock<RegexSet> = LazyLock::new(|| {
 });
 
 /// What follows the thing that a title is about.
-static TAIL: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r" (for|with|and|in|using) .*| ?[(（:：,].*|[.。]$").expect("the pattern is valid"));
+static TAIL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r" (for|with|in|using|from|via|through|into|that) .*| ?[(（:：,].*|[.。]$")
+        .expect("the pattern is valid")
+});
 
 pub fn check(plan: &Parsed<Plan>, findings: &mut Vec<Finding>) {
     let work_items = || plan.content.tasks.iter().filter(|task| task.parent.is_none() && !task.is_done());
@@ -70,5 +72,7 @@ fn layer(title: &str) -> Option<usize> {
     let title = title.to_lowercase();
     let subject = TAIL.replace(&title, "");
     let subject: String = if subject.is_ascii() { subject.into_owned() } else { subject.split_whitespace().collect() };
-    TITLES.matches(&subject).iter().next()
+    // "Models and validation" is named by its first half, "unit and integration tests" by the whole.
+    let first_half = subject.split(" and ").next().unwrap_or_default();
+    [first_half, &subject].into_iter().find_map(|subject| TITLES.matches(subject).iter().next())
 }

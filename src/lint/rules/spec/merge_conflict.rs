@@ -1,3 +1,5 @@
+use super::feature_word;
+use crate::flow::state::FLOW_FILE;
 use crate::lint::{Document, Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -7,13 +9,17 @@ pub static RULE: Rule = Rule {
     explanation: "\
         Such a file says two things at once. The flow refuses a conflicted flow.json, and an agent would read both \
         sides of any other file as if they were one.\n\n\
-        Keep the right side, or combine the two, and delete the marker lines.",
+        Keep the right side, or combine the two, and delete the marker lines. For flow.json, \
+        `cf-gen freeze FEATURE --repair` joins both sides.",
 };
 
 pub fn check(document: &Document, findings: &mut Vec<Finding>) {
     if let Some(marker) = marker(document) {
         let finding = Finding::new(&RULE, document, document.span_of(marker), "unresolved merge conflict");
-        findings.push(finding.help("keep the right side, and delete the marker lines"));
+        findings.push(finding.help(match document.file_name() {
+            FLOW_FILE => format!("run `cf-gen freeze {} --repair` to join both sides", feature_word(document.folder())),
+            _ => "keep the right side, and delete the marker lines".to_owned(),
+        }));
     }
 }
 

@@ -1,4 +1,4 @@
-use super::Parsed;
+use super::{Parsed, has_requirements};
 use crate::lint::{Finding, Rule, Severity, Workspace};
 use crate::spec::Plan;
 
@@ -13,9 +13,8 @@ pub static RULE: Rule = Rule {
 };
 
 pub fn check(plan: &Parsed<Plan>, workspace: &Workspace, findings: &mut Vec<Finding>) {
-    let is_there = |name: &&str| workspace.exists(&format!("{}/{name}", plan.document.folder()));
     let Some(first) = plan.content.tasks.first() else { return };
-    if !["requirements.md", "bugfix.md"].iter().any(is_there) {
+    if !has_requirements(plan.document.folder(), workspace) {
         let span =
             plan.content.tasks.iter().find_map(|task| task.requirements.first()).map_or(first.span, |it| it.span);
         let finding = plan.finding(&RULE, span, "this spec has tasks, but no requirements.md");

@@ -4,7 +4,9 @@ mod dangling_dependency;
 mod dangling_requirement;
 mod dependency_cycle;
 mod duplicate_id;
+mod flow_state;
 mod freeze_policy;
+mod frozen_change;
 mod handoff;
 mod incomplete_record;
 mod invalid_json;
@@ -27,6 +29,7 @@ mod write_scope;
 use std::fmt::Display;
 
 use crate::error::Error;
+use crate::flow::state::{FLOW_FILE, shell_word};
 use crate::lint::{Check, Document, Family, Finding, Kind, Rule, SpecFolder, Workspace};
 use crate::spec::{self, DocumentKind, Ledger, Metadata, Plan, Requirements, Roadmap, Span};
 
@@ -36,7 +39,9 @@ pub static FAMILY: Family = Family {
         &dangling_requirement::RULE,
         &dependency_cycle::RULE,
         &duplicate_id::RULE,
+        &flow_state::RULE,
         &freeze_policy::RULE,
+        &frozen_change::RULE,
         &handoff::RULE,
         &incomplete_record::RULE,
         &invalid_json::RULE,
@@ -131,7 +136,10 @@ fn check_spec(folder: &SpecFolder, workspace: &Workspace, findings: &mut Vec<Fin
             unapproved_work::check(plan, metadata, findings);
         }
     }
-    let is_under_flow = follows_policy || folder.file("flow.json").is_some();
+    if let Some(flow) = file(FLOW_FILE).and_then(|document| flow_state::check(document, workspace, findings)) {
+        frozen_change::check(&flow, folder, requirements.as_ref(), plan.as_ref(), workspace, findings);
+    }
+    let is_under_flow = follows_policy || folder.file(FLOW_FILE).is_some();
     quickstart::check(folder, is_under_flow, findings);
     handoff::check(folder, is_under_flow, findings);
 }
@@ -149,6 +157,16 @@ fn check_plan(plan: &Parsed<Plan>, findings: &mut Vec<Finding>) {
         task_fields::check(plan, findings);
         layered_plan::check(plan, findings);
     }
+}
+
+/// Whether the folder has a file of requirements, readable or not.
+fn has_requirements(folder: &str, workspace: &Workspace) -> bool {
+    ["requirements.md", "bugfix.md"].iter().any(|name| workspace.exists(&format!("{folder}/{name}")))
+}
+
+/// The name of the spec in `folder`, as it is typed in a command.
+fn feature_word(folder: &str) -> String {
+    shell_word(folder.rsplit('/').next().unwrap_or(folder))
 }
 
 /// `a, b and c`, cut short when there are many.
@@ -170,9 +188,8 @@ fn policy_document<'a>(
     is_under_flow: bool,
 ) -> Option<Parsed<'a, spec::Document>> {
     let parsed = Parsed::new(folder.file(kind.file_name())?, |text| spec::Document::parse(kind, text));
-    let entry = &parsed.content.entry;
-    let has_title =
-        parsed.document.text[entry.span.range()].to_uppercase().replace('-', " ").contains(&entry.format.name);
+    let is_title = |line: &str| line.to_uppercase().replace('-', " ").contains(&kind.format().name);
+    let has_title = parsed.document.text.trim_start().lines().take(2).any(is_title);
     (is_under_flow || has_title || !parsed.content.scripts.is_empty()).then_some(parsed)
 }
 

@@ -1,3 +1,4 @@
+use crate::flow::state::FLOW_FILE;
 use crate::lint::{Document, Finding, Rule, Severity};
 use crate::spec::{placeholders, prose_lines};
 
@@ -14,7 +15,7 @@ pub static RULE: Rule = Rule {
 
 pub fn check(document: &Document, findings: &mut Vec<Finding>) {
     // flow.json quotes whatever people and agents have said.
-    if !document.text.contains("{{") || document.file_name() == "flow.json" {
+    if !document.text.contains("{{") || document.file_name() == FLOW_FILE {
         return;
     }
     let prose = prose_lines(&document.text).flat_map(|line| {

@@ -1,0 +1,48 @@
+use std::collections::HashSet;
+
+use super::{Parsed, feature_word, has_requirements};
+use crate::flow::freeze::changes;
+use crate::flow::state::{FLOW_FILE, Flow};
+use crate::lint::{Finding, Rule, Severity, SpecFolder, Workspace};
+use crate::spec::{Plan, Requirements};
+
+pub static RULE: Rule = Rule {
+    id: "spec/frozen-change",
+    severity: Severity::Error,
+    summary: "The requirements have changed since they were frozen",
+    explanation: "\
+        The human approved other requirements than these, so `cf-gen work claim` and `cf-gen gate` refuse to go \
+        on. Line ends, blank lines and a ticked box are no change.\n\n\
+        Restore the file. If the human wants the change, run `cf-gen freeze FEATURE --open --reason TEXT`, and \
+        `cf-gen freeze FEATURE` once they have approved the new text.",
+};
+
+pub fn check(
+    flow: &Flow,
+    folder: &SpecFolder,
+    requirements: Option<&Parsed<Requirements>>,
+    plan: Option<&Parsed<Plan>>,
+    workspace: &Workspace,
+    findings: &mut Vec<Finding>,
+) {
+    let finding = match requirements {
+        Some(requirements) => changed(flow, requirements, plan.map_or(&Plan::default(), |plan| &plan.content)),
+        None => (flow.is_frozen() && !has_requirements(folder.path, workspace)).then(|| {
+            Finding::in_file(&RULE, format!("{}/{FLOW_FILE}", folder.path), "the frozen requirements are gone")
+        }),
+    };
+    let freeze = format!("cf-gen freeze {}", feature_word(folder.path));
+    let help =
+        format!("restore them; or, on the human's word, run `{freeze} --open --reason TEXT` and then `{freeze}`");
+    findings.extend(finding.map(|finding| finding.help(help)));
+}
+
+fn changed(flow: &Flow, requirements: &Parsed<Requirements>, plan: &Plan) -> Option<Finding> {
+    let changes = changes(flow, &requirements.document.text, plan)?;
+    let message = format!("changed since the freeze: {changes}");
+    let ids: HashSet<&String> = changes.criteria.iter().collect();
+    Some(match requirements.content.criteria.iter().find(|criterion| ids.contains(&criterion.id)) {
+        Some(first) => requirements.finding(&RULE, first.span, message),
+        None => Finding::in_file(&RULE, &requirements.document.path, message),
+    })
+}
