@@ -1,9 +1,47 @@
+use std::path::PathBuf;
+
 use super::Outcome;
-use crate::error::{Error, Result};
+use super::terminal;
+use crate::config::Project;
+use crate::error::Result;
+use crate::report::{self, Report, Request};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The features to show side by side [default: all that have been frozen]
+    #[arg(value_name = "FEATURE")]
+    features: Vec<String>,
+    /// Count tokens from a Codex or Claude Code log, or from all logs below a folder such as ~/.codex; may be repeated
+    #[arg(long, value_name = "PATH")]
+    usage: Vec<PathBuf>,
+    /// Also show the runs in an earlier `report --json` file; may be repeated
+    #[arg(long, value_name = "FILE")]
+    compare: Vec<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Write one self-contained page. Only an earlier report is ever overwritten
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
 
-pub fn run(_args: Args) -> Result<Outcome> {
-    Err(Error::failed("`report` is not implemented"))
+pub fn run(args: Args) -> Result<Outcome> {
+    let project = Project::current()?;
+    // Checked first, since the logs may take a while.
+    let page = args.html.as_deref().map(report::Page::at).transpose()?;
+    let request = Request { features: &args.features, usage: &args.usage, earlier: &args.compare };
+    let report = Report::of(&project, &request)?;
+    for warning in &report.warnings {
+        terminal::warn(report::printable(warning));
+    }
+    if let Some((page, path)) = page.zip(args.html.as_ref()) {
+        page.write(&report)?;
+        terminal::note(format_args!("wrote {}", path.display()));
+    }
+    if args.json {
+        terminal::print_json(&report)?;
+    } else if args.html.is_none() {
+        terminal::print(report::text(&report, terminal::BOLD, terminal::DIM))?;
+    }
+    Ok(Outcome::Fine)
 }

@@ -1,0 +1,167 @@
+//! The measures of one feature.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::evidence::{Evidence, seconds};
+use super::packets::{self, Packet, Rates};
+use super::timeline::{Timeline, asks_for_a_fix};
+use super::usage::Usage;
+use super::waste::Waste;
+use crate::config::Project;
+use crate::flow::Stage;
+use crate::flow::events::EventKind;
+use crate::policy::{Tier, keyword_enum};
+use crate::spec::Ledger;
+
+const WORKFLOW: &str = "completion-first";
+
+keyword_enum! {
+    /// Whether a run is a successful completion.
+    pub enum RunResult ("result") {
+        /// The gate has passed, and no fix is outstanding.
+        Pass = "PASS",
+        Open = "OPEN",
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Run {
+    pub feature: String,
+    /// The earlier report that it was read from; none for a feature of this project.
+    pub source: Option<String>,
+    pub stage: Stage,
+    pub started: Option<Timestamp>,
+
+    // The policy's run_metrics, in its order.
+    pub workflow: String,
+    pub result: RunResult,
+    pub elapsed_sec: Option<f64>,
+    pub first_evaluatable_build_sec: Option<f64>,
+    pub agents_spawned: Option<usize>,
+    pub packets_created: Option<usize>,
+    pub packets_one_shot_done: Option<usize>,
+    pub repackages: Option<usize>,
+    pub retries: Option<usize>,
+    pub files_read: Option<usize>,
+    pub files_changed: Option<usize>,
+    pub commands_run: Option<usize>,
+    pub tests_run: Option<usize>,
+    pub review_rounds: Option<usize>,
+    pub duplicate_work_detected: Option<usize>,
+    pub escalations: Option<usize>,
+
+    pub first_human_feedback_sec: Option<f64>,
+    pub before_freeze_sec: Option<f64>,
+    pub one_shot_rate: Option<f64>,
+    pub repackage_rate: Option<f64>,
+    pub retry_rate: Option<f64>,
+    pub review_rejections: Option<usize>,
+    pub deferred_items: Option<usize>,
+    pub out_of_scope_changes: Option<usize>,
+    pub fixes_requested: Option<usize>,
+    pub useful_work_ratio: Option<f64>,
+    pub waste_before_feedback: Option<Waste>,
+    pub tokens: Tokens,
+    pub cost: Option<f64>,
+    pub usage: Option<Usage>,
+    pub tiers: Option<BTreeMap<Tier, Rates>>,
+    pub packets: Vec<Packet>,
+    pub timeline: Timeline,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Tokens {
+    /// Cached tokens included.
+    pub input: Option<u64>,
+    pub output: Option<u64>,
+}
+
+impl Run {
+    pub fn measure(project: &Project, evidence: &Evidence, ledger: &Ledger, usage: Option<Usage>) -> Self {
+        let (flow, start) = (&evidence.flow, evidence.start());
+        let since_start = |time: Option<Timestamp>| Some(seconds(start?, time?));
+        let from_flow = |count: usize| start.map(|_| count);
+        let from_events = |count: usize| evidence.has_events().then_some(count);
+        let count = |kind| evidence.events_of(kind).count();
+
+        let timeline = Timeline::of(evidence);
+        let packets = packets::records(evidence, &timeline);
+        let rates = Rates::over(&packets);
+        let rate = |rate: Option<f64>| rate.filter(|_| evidence.has_events());
+        let reviews = || flow.packets.values().map(|history| history.reviews).chain([flow.reviews]);
+        let rejections: usize = reviews().map(|reviews| reviews.rejected as usize).sum();
+        let approvals: usize = reviews().map(|reviews| reviews.approved as usize).sum();
+        let first_build_sec = since_start(evidence.first_build());
+        let has_passed = first_build_sec.is_some() && flow.stage != Stage::Fixing;
+        let fixes = flow.feedback.iter().filter(|feedback| feedback.class.is_some_and(asks_for_a_fix));
+        let total = usage.as_ref().and_then(|usage| usage.total.as_ref());
+
+        Self {
+            feature: evidence.feature.name.clone(),
+            source: None,
+            stage: flow.stage,
+            started: start,
+            workflow: WORKFLOW.to_owned(),
+            result: if has_passed { RunResult::Pass } else { RunResult::Open },
+            elapsed_sec: since_start(evidence.latest()),
+            first_evaluatable_build_sec: first_build_sec,
+            agents_spawned: evidence.has_hook_events().then(|| count(EventKind::AgentSpawn)),
+            packets_created: from_events(rates.packets),
+            packets_one_shot_done: from_events(rates.one_shot_done).filter(|_| !timeline.claims.is_empty()),
+            repackages: from_flow(rates.repackages),
+            retries: from_flow(rates.retries),
+            files_read: None,
+            files_changed: evidence.events_of(EventKind::FirstEvaluatableBuild).last().and_then(|it| it.files_changed),
+            commands_run: None,
+            tests_run: Some(count(EventKind::TestRun)).filter(|runs| *runs > 0 || evidence.has_hook_events()),
+            review_rounds: from_flow(approvals + rejections),
+            duplicate_work_detected: None,
+            escalations: from_events(count(EventKind::Escalate)),
+            first_human_feedback_sec: since_start(evidence.first_feedback()),
+            before_freeze_sec: evidence.created.zip(start).map(|(created, start)| seconds(created, start)),
+            one_shot_rate: rate(rates.one_shot_rate),
+            repackage_rate: rate(rates.repackage_rate),
+            retry_rate: rate(rates.retry_rate),
+            review_rejections: from_flow(rejections),
+            deferred_items: Some(deferred_items(ledger, &evidence.feature.name)),
+            out_of_scope_changes: evidence
+                .events()
+                .iter()
+                .filter_map(|it| it.out_of_scope)
+                .reduce(usize::saturating_add),
+            fixes_requested: evidence.first_feedback().map(|_| fixes.count()),
+            useful_work_ratio: first_build_sec.and_then(|build| timeline.useful_work_ratio(build)),
+            waste_before_feedback: Waste::of(project, flow),
+            tokens: Tokens { input: total.map(|it| it.counts.input), output: total.map(|it| it.counts.output) },
+            cost: total.and_then(|total| total.cost),
+            usage,
+            tiers: evidence.has_events().then(|| Rates::by_tier(&packets)),
+            packets,
+            timeline,
+        }
+    }
+
+    /// Tells it from another run of the same feature.
+    pub fn title(&self) -> String {
+        self.source.as_ref().map_or_else(|| self.feature.clone(), |source| format!("{} ({source})", self.feature))
+    }
+}
+
+/// The entries whose `Found in` names `feature` as a whole word.
+fn deferred_items(ledger: &Ledger, feature: &str) -> usize {
+    let feature = feature.to_lowercase();
+    let continues_a_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+    let places = ledger.items.iter().filter_map(|item| item.entry.field("Found in"));
+    let names_feature = |place: &String| {
+        let parts: Vec<&str> = place.split(&feature).collect();
+        parts
+            .array_windows()
+            .any(|[before, after]| !before.ends_with(continues_a_name) && !after.starts_with(continues_a_name))
+    };
+    // What follows is a task, whose id or word could be another feature's name.
+    let features = places.map(|place| place.text.to_lowercase().split(", task ").next().unwrap_or_default().to_owned());
+    features.filter(names_feature).count()
+}

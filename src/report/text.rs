@@ -1,0 +1,78 @@
+//! The report for a terminal.
+
+use anstyle::Style;
+
+use super::Report;
+use super::run::Run;
+use super::table::{self, PACKET_COLUMNS, UNOBSERVED};
+
+/// More runs than this go into a further table.
+const RUNS_ABREAST: usize = 4;
+
+#[derive(Clone, Copy)]
+enum Align {
+    Left,
+    Right,
+}
+
+pub fn text(report: &Report, heading: Style, faint: Style) -> String {
+    if report.runs.is_empty() {
+        return "No feature has been frozen yet. Measuring starts with `cf-gen freeze FEATURE`.".to_owned();
+    }
+    let mut blocks: Vec<String> = report.runs.chunks(RUNS_ABREAST).map(|runs| comparison(runs, heading)).collect();
+    if let [run] = report.runs.as_slice()
+        && !run.packets.is_empty()
+    {
+        let titles = (heading, PACKET_COLUMNS.map(str::to_owned).to_vec());
+        let packets = run.packets.iter().map(|packet| (Style::new(), table::packet_cells(packet).map(shown).to_vec()));
+        blocks.push(columns([titles].into_iter().chain(packets).collect(), Align::Left));
+    }
+    blocks.extend(table::cost_of_a_success(&report.summary));
+    blocks.extend(report.summary.advice.iter().map(table::advice));
+    blocks.push(format!("{faint}Times run from the first freeze. {UNOBSERVED} means not observed.{faint:#}"));
+    blocks.join("\n\n")
+}
+
+/// Names come from files that anyone may have written, and must not steer the terminal.
+pub fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+fn shown(cell: Option<String>) -> String {
+    cell.unwrap_or_else(|| UNOBSERVED.to_owned())
+}
+
+fn comparison(runs: &[Run], heading: Style) -> String {
+    let mut rows = vec![(heading, [String::new()].into_iter().chain(runs.iter().map(Run::title)).collect())];
+    for section in table::sections(runs) {
+        rows.push((heading, vec![section.title.to_owned()]));
+        for row in section.rows {
+            let label = format!("{}{}", if row.is_detail { "    " } else { "  " }, row.label);
+            rows.push((Style::new(), [label].into_iter().chain(row.cells.into_iter().map(shown)).collect()));
+        }
+    }
+    columns(rows, Align::Right)
+}
+
+/// The first column is always set left.
+fn columns(mut rows: Vec<(Style, Vec<String>)>, align: Align) -> String {
+    let mut widths = Vec::new();
+    for (_, cells) in &mut rows {
+        widths.resize(widths.len().max(cells.len()), 0);
+        for (cell, width) in cells.iter_mut().zip(&mut widths) {
+            *cell = printable(cell);
+            *width = cell.chars().count().max(*width);
+        }
+    }
+    let lines = rows.iter().map(|(style, cells)| {
+        let padded = cells.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
+            let padding = " ".repeat(width - cell.chars().count());
+            match align {
+                Align::Right if column > 0 => format!(" {padding}{cell}"),
+                _ => format!("{cell}{padding}"),
+            }
+        });
+        format!("{style}{}{style:#}", padded.collect::<Vec<_>>().join("  ").trim_end())
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
