@@ -8,6 +8,7 @@ const MAX_PREFIX_LETTERS: usize = 5;
 
 /// Words that only announce a requirement's number. Where one starts another, the longer comes first.
 const REQUIREMENT_WORDS: &[&str] = &[
+    "functional requirement",
     "requirements",
     "requirement",
     "requisito",

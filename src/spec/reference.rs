@@ -76,7 +76,8 @@ fn reference(text: &str, read_id: ReadId) -> Option<(Target, &str, &str)> {
     let next = skip_joiner(rest);
     // A bare number that runs on into words is prose, as in "3 retries" or a date.
     let stands_alone = next.trim_end_matches(['.', '。']).is_empty() || read_id(next).is_some();
-    let is_date = last.is_some() && range_end(rest, read_id).is_some();
+    let is_date = last.is_some() && range_end(rest, read_id).is_some()
+        || first.number.find('.') == Some(4) && first.number.matches('.').count() == 2;
     let is_elsewhere = ["of ", "in ", "from "].iter().any(|word| after(next, word).is_some());
     if is_date || is_elsewhere || !(stands_alone || first.is_dotted() || first.is_announced) {
         return None;

@@ -11,6 +11,15 @@ fn a_dependency_must_name_a_task() {
 }
 
 #[test]
+fn a_heading_may_stand_for_the_parent() {
+    let tasks = "## 1. Store\n- [ ] 1.1 a\n- [ ] 1.2 b\n## 2. Search\n- [ ] 2.1 (P) c\n  - _Depends: 1_\n";
+    let project = plan(tasks);
+    assert_findings(&project, &[]);
+    project.edit(&crate::file("tasks.md"), "1.2 b", "1.2 b\n  - _Depends: 2_");
+    assert_findings(&project, &["error dependency-cycle tasks.md:4: task 1.2 waits for itself: 1.2 -> 2.1 -> 1.2"]);
+}
+
+#[test]
 fn a_wave_must_list_tasks() {
     let graph = "## Task Dependency Graph\n```json\n{\"waves\": [\n{\"id\": 0, \"tasks\": [\"1\"]},\n{\"id\": 1, \"tasks\": [\"2.4\"]}\n]}\n```\n";
     let message = "error dangling-dependency tasks.md:6: a wave lists task 2.4, which is not in this plan";

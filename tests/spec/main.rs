@@ -6,6 +6,7 @@ mod support;
 mod dependencies;
 mod documents;
 mod freeze;
+mod packets;
 mod policy_plans;
 mod properties;
 mod requirements;

@@ -21,6 +21,7 @@ fn each_dialect_yields_two_criteria() {
         ("## Requirement 1: Save\n### Acceptance Criteria\n- AC1: a\n- AC2: b\n", "1"),
         ("### Requirement 1: Save\n### Acceptance Criteria\n1. a\n1. b\n", "1"),
         ("## 1. Save\n**Acceptance Criteria:**\n1. a\n2. b\n", "1"),
+        ("### Requirement 1\n#### 1.1 Form\n**Acceptance Criteria**\n1. a\n2. b\n3. c\n#### 1.2 List\n1. d\n", "1"),
         ("**Requirement 1: Save**\n\n1. a\n2. b\n", "1"),
         ("### Requirement 1\n1. a, within\n2.5 seconds\n   1. nested\n   2. nested\n   3. nested\n2. b\n", "1"),
         ("### Requirement 1\n1. a\n2. b\n```\n3. code\n```\n<!--\n3. hidden\n-->\n## Notes\n3. other\n", "1"),
@@ -71,7 +72,7 @@ fn all_and_ranges_across_requirements_cover_everything() {
 
 #[test]
 fn prose_and_other_schemes_are_not_citations() {
-    let ids = "1-2, Phase 0, 2026-01-15, 3 retries, NFR-7, design 3.1, 3.2, 4.4 of the auth spec";
+    let ids = "1-2, Phase 0, 2026-01-15, 2026.01.15, 3 retries, NFR-7, design 3.1, 3.2, 4.4 of the auth spec";
     assert_findings(&plan(&citing(ids)), &[]);
 }
 
@@ -100,7 +101,9 @@ fn criteria_count_by_position_when_the_numbering_restarts() {
 }
 
 #[test]
-fn a_requirement_in_an_unknown_form_accepts_any_criterion() {
+fn what_may_be_there_in_an_unknown_form_is_not_dangling() {
+    let requirements = "### Requirement 1\n1. a\n   - a part\n### Quality goal 2\n1. b\n";
+    assert_findings(&spec(requirements, &citing("1.1.1, 2.1")), &[]);
     assert_findings(&spec("### Requirement 1\n| a | b |\n", &citing("1.2")), &[]);
 }
 

@@ -35,10 +35,11 @@ impl<'a> Item<'a> {
     pub fn read(line: &Line<'a>, following: &[Line]) -> Option<Self> {
         let (id, first) = marker(line)?;
         let mut text = first.to_owned();
+        let is_section = heading(line.text).is_some_and(|(level, _)| level > 2);
         let mut after_blank = false;
         for next in following {
             let is_blank = next.text.trim().is_empty();
-            let is_nested = syntax::indent(next.text) > syntax::indent(line.text) || !is_prose(next);
+            let is_nested = is_section || syntax::indent(next.text) > syntax::indent(line.text) || !is_prose(next);
             let is_break = heading(next.text).is_some() || syntax::is_rule(next.text) || next.text.starts_with("**");
             if !is_blank && !is_nested && (after_blank || is_break || id.is_none() && syntax::is_item(next.text)) {
                 break;
@@ -68,34 +69,28 @@ pub fn marker<'a>(line: &Line<'a>) -> Option<(Option<Id<'a>>, &'a str)> {
     }
 }
 
-/// The criteria in the `body` of requirement `number`: its outermost numbered items, else the bullets under its label.
+/// The criteria in the `body` of requirement `number`: its numbered sub-headings, else its outermost numbered items,
+/// else the bullets under a label that announces criteria.
 pub fn criteria<'a>(body: &[Line<'a>], number: &str) -> Vec<Item<'a>> {
+    let is_own = |id: &Id| id.is_announced || id.number.strip_prefix(number).is_some_and(|it| it.starts_with('.'));
     let label = body.iter().position(announces_criteria);
-    let lines = label.map_or(body, |label| &body[label + 1..]);
-    let marked = |numbered: bool| {
-        let mut first: Option<(usize, bool)> = None;
-        let starts = lines.iter().enumerate().filter(|(_, line)| {
-            let Some((id, _)) = marker(line).filter(|(id, _)| id.is_some() == numbered) else { return false };
-            let dotted = id.filter(Id::is_dotted);
-            let (margin, list_is_dotted) = *first.get_or_insert((syntax::indent(line.text), dotted.is_some()));
-            let is_outer = syntax::indent(line.text) <= margin + 1;
-            // A wrapped line may start with "2.5 seconds".
-            let is_own =
-                |id: &Id| id.is_announced || id.number.strip_prefix(number).is_some_and(|it| it.starts_with('.'));
-            match dotted {
-                Some(id) if list_is_dotted => is_outer || is_own(&id),
-                Some(id) => is_outer && is_own(&id),
-                None => is_outer,
-            }
+    let marked = || body.iter().enumerate().filter_map(|(at, line)| Some((at, line, marker(line)?.0)));
+    let listed = || marked().filter(|(at, line, _)| Some(*at) > label && heading(line.text).is_none());
+
+    let headings = marked().filter(|(_, line, id)| heading(line.text).is_some() && id.as_ref().is_some_and(is_own));
+    let mut starts: Vec<usize> = headings.map(|(at, ..)| at).collect();
+    let first = listed().find(|(.., id)| id.is_some()).or_else(|| label.and_then(|_| listed().next()));
+    if let Some((_, first_line, first_id)) = first.filter(|_| starts.is_empty()) {
+        // The first item sets the form, since a wrapped line may start with "2.5 seconds".
+        let peers = listed().filter(|(_, line, id)| {
+            let is_outer = syntax::indent(line.text) <= syntax::indent(first_line.text) + 1;
+            let has_form = id.as_ref().map(Id::is_dotted) == first_id.as_ref().map(Id::is_dotted);
+            has_form && (is_outer || id.as_ref().is_some_and(|id| id.is_dotted() && is_own(id)))
         });
-        starts.map(|(index, _)| index).collect::<Vec<_>>()
-    };
-    let mut starts = marked(true);
-    if starts.is_empty() && label.is_some() {
-        starts = marked(false);
+        starts = peers.map(|(at, ..)| at).collect();
     }
-    let ends = starts.iter().skip(1).copied().chain([lines.len()]);
-    starts.iter().zip(ends).filter_map(|(&start, end)| Item::read(&lines[start], &lines[start + 1..end])).collect()
+    let ends = starts.iter().skip(1).copied().chain([body.len()]);
+    starts.iter().zip(ends).filter_map(|(&start, end)| Item::read(&body[start], &body[start + 1..end])).collect()
 }
 
 pub fn is_set_off(id: &Id) -> bool {

@@ -19,8 +19,10 @@ pub struct Requirements {
     /// The heading of the Freeze Policy section.
     pub freeze_policy: Option<Span>,
     by_key: HashMap<String, Range<usize>>,
-    /// The keys of requirements that list no criteria.
-    unlisted: HashSet<String>,
+    /// The keys of the criteria themselves.
+    leaves: HashSet<String>,
+    /// The numbers in headings that were not taken for requirements, and may be ones in an unknown form.
+    unread_numbers: HashSet<String>,
     /// The prefixes in use, the empty one included.
     prefixes: HashSet<String>,
 }
@@ -65,21 +67,24 @@ impl Requirements {
             Target::One(key) => (key, key),
             Target::Range(first, last) => (first, last),
         };
-        // Criteria that are written in no form known here may still be there, so any number finds their requirement.
-        let find = |key: &String| {
-            let unlisted =
-                || key.rsplit_once('.').map(|(above, _)| above).filter(|above| self.unlisted.contains(*above));
-            self.by_key.get(key).or_else(|| self.by_key.get(unlisted()?))
-        };
-        match (find(first), find(last)) {
-            (Some(first), Some(last)) => Resolution::Found(first.start.min(last.start)..first.end.max(last.end)),
-            _ if self.prefixes.contains(first.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default()) => {
-                let missing = if self.by_key.contains_key(first) { last } else { first };
-                let above = missing.rsplit_once('.').and_then(|(requirement, _)| self.by_key.get(requirement));
-                Resolution::Dangling { nearest: above.cloned().unwrap_or(0..self.criteria.len()) }
-            }
-            _ => Resolution::Foreign,
+        if let (Some(first), Some(last)) = (self.find(first), self.find(last)) {
+            return Resolution::Found(first.start.min(last.start)..first.end.max(last.end));
         }
+        let missing = if self.find(first).is_some() { last } else { first };
+        let (prefix, number) = missing.split_at(missing.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
+        let is_unread = number.split('.').next().is_some_and(|top| self.unread_numbers.contains(top));
+        match missing.rsplit_once('.').and_then(|(requirement, _)| self.by_key.get(requirement)) {
+            Some(siblings) => Resolution::Dangling { nearest: siblings.clone() },
+            None if is_unread || !self.prefixes.contains(prefix) => Resolution::Foreign,
+            None => Resolution::Dangling { nearest: 0..self.criteria.len() },
+        }
+    }
+
+    fn find(&self, key: &str) -> Option<&Range<usize>> {
+        // A criterion may have numbered parts, or stand for a requirement whose criteria are in a table.
+        let whole = || key.rsplit_once('.').map(|(above, _)| above).filter(|above| self.leaves.contains(*above));
+        let functional = || self.by_key.get(&format!("FR{key}")).filter(|_| !self.prefixes.contains(""));
+        self.by_key.get(key).or_else(|| self.by_key.get(whole()?)).or_else(functional)
     }
 
     /// The criteria that `references` name, each once, in the order of the file.

@@ -42,6 +42,8 @@ impl Requirements {
             rest = others;
         }
         parsed.add_loose_criteria(&outside);
+        let numbers = outside.iter().filter_map(title).flat_map(|(_, text)| text.split(|c: char| !c.is_ascii_digit()));
+        parsed.unread_numbers = numbers.map(str::to_owned).collect();
         parsed
     }
 
@@ -67,8 +69,7 @@ impl Requirements {
             let title = without_separator(id.rest).trim_end_matches(is_decoration);
             let prose: Vec<&str> = body.iter().map(|line| line.text).filter(|line| !syntax::is_rule(line)).collect();
             let text = format!("{title}\n{}", syntax::unwrap_lines(&prose.join("\n"))).trim().to_owned();
-            self.criteria.push(Criterion { id: label.clone(), text, span: Span::of_line(line) });
-            self.unlisted.insert(key.clone());
+            self.add_criterion(key.clone(), Criterion { id: label.clone(), text, span: Span::of_line(line) });
         }
         let criteria = first..self.criteria.len();
         for index in criteria.clone() {
@@ -100,6 +101,7 @@ impl Requirements {
     }
 
     fn add_criterion(&mut self, key: String, criterion: Criterion) {
+        self.leaves.insert(key.clone());
         self.index(key, self.criteria.len());
         self.criteria.push(criterion);
     }

@@ -9,6 +9,7 @@ mod schedule;
 
 use std::collections::HashMap;
 use std::iter;
+use std::ops::Range;
 
 pub use checkbox::{Checkbox, TaskState};
 pub use field::{FieldValue, TaskField};
@@ -36,6 +37,8 @@ pub struct Plan {
     pub follows_policy: bool,
     /// The first task with each key.
     by_key: HashMap<String, usize>,
+    /// From the first to the last task below each key, be there a task with that key or only a heading.
+    groups: HashMap<String, Range<usize>>,
 }
 
 #[derive(Debug)]

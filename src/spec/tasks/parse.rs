@@ -91,6 +91,9 @@ impl Plan {
             requirements: Vec::new(),
             depends: Vec::new(),
         });
+        for (dot, _) in key.match_indices('.') {
+            self.groups.entry(key[..dot].to_owned()).or_insert(index..index).end = index + 1;
+        }
         self.by_key.entry(key.clone()).or_insert(index);
         latest.insert(key, index);
         Outline { line: *line, inline_fields: parts.collect(), below: Vec::new() }

@@ -81,16 +81,17 @@ impl Plan {
 
     /// The indexes of the tasks that `reference` names. None if it names no task of this plan.
     pub fn named(&self, reference: &Reference) -> Option<Range<usize>> {
+        let find = |key| self.by_key.get(key).map(|&index| index..index + 1).or_else(|| self.groups.get(key).cloned());
         match &reference.target {
             Target::All => None,
-            Target::One(key) => self.by_key.get(key).map(|&index| index..index + 1),
+            Target::One(key) => find(key),
             Target::Range(first, last) => {
-                let (first, last) = (*self.by_key.get(first)?, *self.by_key.get(last)?);
-                let mut end = first.max(last);
+                let (first, last) = (find(first)?, find(last)?);
+                let mut end = first.end.max(last.end) - 1;
                 while let Some(&child) = self.tasks[end].children.last() {
                     end = child;
                 }
-                Some(first.min(last)..end + 1)
+                Some(first.start.min(last.start)..end + 1)
             }
         }
     }
@@ -142,10 +143,10 @@ impl<'a> Schedule<'a> {
         let first = &self.plan.tasks[named.start];
         // A task that names its own sub-tasks, or the task above it, says only what the outline says.
         let is_below = |a: &Task, b: &Task| self.plan.lineage(a).skip(1).any(|task| task.index == b.index);
-        Some(match reference.target {
+        Some(match &reference.target {
             _ if is_below(first, holder) => return None,
             Target::One(_) if is_below(holder, first) => Awaited::Slots(first.index..holder.index),
-            Target::One(_) => Awaited::Task(named.start),
+            Target::One(key) if self.plan.by_key.contains_key(key) => Awaited::Task(named.start),
             _ if named.contains(&holder.index) => Awaited::Slots(named.start..holder.index),
             _ => Awaited::Slots(named),
         })
