@@ -1,13 +1,13 @@
 //! Questions about waits that pass through other tasks.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use super::schedule::{Awaited, Wait};
+use super::schedule::{Awaited, Node, Wait};
 use super::{Schedule, Task};
 use crate::spec::reference::Reference;
 
 const MAX_CYCLES: usize = 20;
-/// How many tasks a search may visit before it gives up.
+/// How many nodes a search may visit before it gives up.
 const SEARCH_BUDGET: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,7 +27,6 @@ pub struct Cycle<'a> {
 
 #[derive(Clone, Copy)]
 enum Visit {
-    New,
     OnPath(usize),
     Finished,
 }
@@ -35,50 +34,54 @@ enum Visit {
 impl<'a> Schedule<'a> {
     /// The first few cycles among the tasks that are not settled.
     pub fn cycles(&self, edges: Edges) -> Vec<Cycle<'a>> {
-        let tasks = &self.plan.tasks;
-        let waits_of = |task: &Task| {
-            let mut waits = self.waits(task);
-            waits.retain(|wait| edges == Edges::All || wait.stated.is_some() || !task.is_packet());
+        let waits_of = |node| {
+            let mut waits = self.waits(node);
+            waits.retain(|wait| edges == Edges::All || wait.stated.is_some() || matches!(wait.on, Awaited::Node(_)));
             waits
         };
         let mut cycles = Vec::new();
-        let mut visits = vec![Visit::New; tasks.len()];
+        let mut visits = HashMap::new();
         // Finished tasks leave this set, so that no range is walked twice.
         let mut unfinished = self.awaited.clone();
-        let mut path: Vec<(&Task, Vec<Wait>)> = Vec::new();
-        for root in tasks.iter().filter(|task| self.first_open[task.index].is_some()) {
-            if let Visit::New = visits[root.index] {
-                visits[root.index] = Visit::OnPath(0);
-                path.push((root, waits_of(root)));
-            }
-            while let Some((task, waits)) = path.last_mut() {
-                let Some(wait) = waits.last() else {
-                    visits[task.index] = Visit::Finished;
-                    self.slots_of(task).for_each(|slot| _ = unfinished.remove(&slot));
-                    path.pop();
-                    continue;
-                };
-                let next = match &wait.on {
-                    Awaited::Task(index) => self.first_open[*index].map(|_| *index),
-                    Awaited::Slots(range) => unfinished.range(range.clone()).next().map(|&slot| self.slots[slot]),
-                };
-                match next.map(|index| (index, visits[index])) {
-                    Some((index, Visit::New)) => {
-                        visits[index] = Visit::OnPath(path.len());
-                        path.push((&tasks[index], waits_of(&tasks[index])));
-                    }
-                    Some((_, Visit::OnPath(start))) if cycles.len() < MAX_CYCLES => {
-                        cycles.push(Cycle {
-                            tasks: path[start..].iter().map(|(task, _)| *task).collect(),
-                            stated: path[start..].iter().filter_map(|(_, waits)| waits.last()?.stated).collect(),
-                        });
-                        path.last_mut().and_then(|(_, waits)| waits.pop());
-                    }
-                    _ => _ = waits.pop(),
+        let roots = (0..self.plan.tasks.len()).rev().map(Node::Task).map(Awaited::Node);
+        let mut path = vec![(None, roots.map(|on| Wait { on, stated: None }).collect::<Vec<_>>())];
+        while let Some((node, waits)) = path.last_mut() {
+            let Some(wait) = waits.last() else {
+                visits.extend(node.map(|node| (node, Visit::Finished)));
+                self.task_of(*node)
+                    .into_iter()
+                    .flat_map(|it| self.slots_of(it))
+                    .for_each(|it| _ = unfinished.remove(&it));
+                path.pop();
+                continue;
+            };
+            let next = match &wait.on {
+                Awaited::Node(node) => self.open_packet(*node).map(|_| *node),
+                Awaited::Slots(range) => unfinished.range(range.clone()).next().map(|&it| Node::Task(self.slots[it])),
+            };
+            match next.map(|next| (next, visits.get(&next).copied())) {
+                Some((next, None)) => {
+                    visits.insert(next, Visit::OnPath(path.len()));
+                    path.push((Some(next), waits_of(next)));
                 }
+                Some((_, Some(Visit::OnPath(start)))) if cycles.len() < MAX_CYCLES => {
+                    cycles.push(Cycle {
+                        tasks: path[start..].iter().filter_map(|(node, _)| self.task_of(*node)).collect(),
+                        stated: path[start..].iter().filter_map(|(_, waits)| waits.last()?.stated).collect(),
+                    });
+                    path.last_mut().and_then(|(_, waits)| waits.pop());
+                }
+                _ => _ = waits.pop(),
             }
         }
         cycles
+    }
+
+    fn task_of(&self, node: Option<Node>) -> Option<&'a Task> {
+        match node? {
+            Node::Task(index) => Some(&self.plan.tasks[index]),
+            Node::Depends(_) => None,
+        }
     }
 
     /// Whether it is certain that neither packet waits for the other, even through other tasks.
@@ -90,18 +93,28 @@ impl<'a> Schedule<'a> {
         let wanted: Vec<usize> = self.plan.lineage(other).skip(1).flat_map(|it| self.slots_of(it).skip(1)).collect();
         let wanted: Vec<usize> = wanted.into_iter().chain(self.slots_of(other)).collect();
         let mut seen = HashSet::new();
-        let mut pending = vec![packet.index];
-        while let Some(index) = pending.pop() {
-            for wait in self.waits(&self.plan.tasks[index]) {
-                let next: Vec<usize> = match wait.on {
-                    Awaited::Task(index) => self.first_open[index].map(|_| index).into_iter().collect(),
+        let mut pending = vec![Node::Task(packet.index)];
+        while let Some(node) = pending.pop() {
+            let breadth = match node {
+                Node::Task(index) => self.plan.tasks[index].children.len(),
+                Node::Depends(index) => self.plan.tasks[index].depends.len(),
+            };
+            if breadth > SEARCH_BUDGET {
+                return true;
+            }
+            for wait in self.waits(node) {
+                let next: Vec<Node> = match wait.on {
+                    Awaited::Node(node) => self.open_packet(node).map(|_| node).into_iter().collect(),
                     Awaited::Slots(range) if wanted.iter().any(|slot| range.contains(slot)) => return true,
-                    Awaited::Slots(range) => {
-                        self.awaited.range(range).take(SEARCH_BUDGET + 1).map(|&slot| self.slots[slot]).collect()
-                    }
+                    Awaited::Slots(range) => self
+                        .awaited
+                        .range(range)
+                        .take(SEARCH_BUDGET + 1)
+                        .map(|&it| Node::Task(self.slots[it]))
+                        .collect(),
                 };
-                pending.extend(next.into_iter().filter(|index| seen.insert(*index)));
-                if seen.contains(&other.index) || seen.len() > SEARCH_BUDGET {
+                pending.extend(next.into_iter().filter(|node| seen.insert(*node)));
+                if seen.contains(&Node::Task(other.index)) || seen.len() > SEARCH_BUDGET {
                     return true;
                 }
             }

@@ -16,6 +16,8 @@ pub struct Schedule<'a> {
     /// The slots that hold up a wait for a range.
     pub(super) awaited: BTreeSet<usize>,
     wave_places: Vec<Option<WavePlace>>,
+    /// For each task: the first open packet that its own `_Depends:_` names.
+    stated_blockers: Vec<Option<usize>>,
 }
 
 #[derive(Clone)]
@@ -32,8 +34,16 @@ pub(super) struct Wait<'a> {
 }
 
 pub(super) enum Awaited {
-    Task(usize),
+    Node(Node),
     Slots(Range<usize>),
+}
+
+/// Something that waits, by the index of its task.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Node {
+    Task(usize),
+    /// A task's `_Depends:_`, which its sub-tasks share, so that the list is walked once.
+    Depends(usize),
 }
 
 impl Plan {
@@ -64,7 +74,10 @@ impl Plan {
             is_needed && first_open[task.index].is_some() && (task.is_packet() || stands_for_parts)
         };
         let awaited = (0..slots.len()).filter(holds_up).collect();
-        Schedule { plan: self, slots, first_open, awaited, wave_places }
+        let mut schedule =
+            Schedule { plan: self, slots, first_open, awaited, wave_places, stated_blockers: Vec::new() };
+        schedule.stated_blockers = (0..count).map(|index| schedule.first_blocker(Node::Depends(index))).collect();
+        schedule
     }
 
     fn needed_children(&self, task: &Task) -> impl Iterator<Item = usize> {
@@ -100,11 +113,22 @@ impl Plan {
 impl<'a> Schedule<'a> {
     /// A packet that must be finished before `packet` may start. None if it is ready.
     pub fn blocker(&self, packet: &Task) -> Option<&'a Task> {
-        let index = self.waits(packet).into_iter().find_map(|wait| match wait.on {
-            Awaited::Task(index) => self.first_open[index],
+        self.first_blocker(Node::Task(packet.index)).map(|index| &self.plan.tasks[index])
+    }
+
+    fn first_blocker(&self, node: Node) -> Option<usize> {
+        self.waits(node).into_iter().find_map(|wait| match wait.on {
+            Awaited::Node(node) => self.open_packet(node),
             Awaited::Slots(range) => self.first_open[self.slots[*self.awaited.range(range).next()?]],
-        })?;
-        Some(&self.plan.tasks[index])
+        })
+    }
+
+    /// A packet that keeps `node` from being settled.
+    pub(super) fn open_packet(&self, node: Node) -> Option<usize> {
+        match node {
+            Node::Task(index) => self.first_open[index],
+            Node::Depends(index) => self.stated_blockers[index],
+        }
     }
 
     /// Whether the plan offers `packet` for running beside others, by `(P)` or by a wave.
@@ -113,21 +137,23 @@ impl<'a> Schedule<'a> {
     }
 
     /// A packet waits by its place, then by its own and inherited `_Depends:_`. Any other task waits for its parts.
-    pub(super) fn waits(&self, task: &Task) -> Vec<Wait<'a>> {
+    pub(super) fn waits(&self, node: Node) -> Vec<Wait<'a>> {
+        let (Node::Task(index) | Node::Depends(index)) = node;
+        let task = &self.plan.tasks[index];
         let unstated = |on| Wait { on, stated: None };
-        if !task.is_packet() {
-            return self.plan.needed_children(task).map(Awaited::Task).map(unstated).collect();
+        if node == Node::Depends(index) {
+            let stated = |reference| Some(Wait { on: self.named_by(task, reference)?, stated: Some(reference) });
+            return task.depends.iter().filter_map(stated).collect();
         }
-        let lineage = || self.plan.lineage(&self.plan.tasks[task.index]);
+        if !task.is_packet() {
+            return self.plan.needed_children(task).map(|child| unstated(Awaited::Node(Node::Task(child)))).collect();
+        }
+        let lineage = || self.plan.lineage(task);
         let by_wave = lineage().find_map(|task| Some(self.wave_places[task.index].as_ref()?.earlier.clone()));
         // Under a `(P)` task, sub-tasks wait only for one another.
-        let by_order = || lineage().find(|task| task.is_parallel).map_or(0, |task| task.index)..task.index;
-        let mut waits = vec![unstated(Awaited::Slots(by_wave.unwrap_or_else(by_order)))];
-        for holder in lineage() {
-            let stated = |reference| Some(Wait { on: self.named_by(holder, reference)?, stated: Some(reference) });
-            waits.extend(holder.depends.iter().filter_map(stated));
-        }
-        waits
+        let by_order = || lineage().find(|task| task.is_parallel).map_or(0, |task| task.index)..index;
+        let depends = lineage().map(|holder| Awaited::Node(Node::Depends(holder.index)));
+        [Awaited::Slots(by_wave.unwrap_or_else(by_order))].into_iter().chain(depends).map(unstated).collect()
     }
 
     /// The slots that `task` stands in.
@@ -146,7 +172,7 @@ impl<'a> Schedule<'a> {
         Some(match &reference.target {
             _ if is_below(first, holder) => return None,
             Target::One(_) if is_below(holder, first) => Awaited::Slots(first.index..holder.index),
-            Target::One(key) if self.plan.by_key.contains_key(key) => Awaited::Task(named.start),
+            Target::One(key) if self.plan.by_key.contains_key(key) => Awaited::Node(Node::Task(named.start)),
             _ if named.contains(&holder.index) => Awaited::Slots(named.start..holder.index),
             _ => Awaited::Slots(named),
         })
