@@ -1,5 +1,40 @@
-//! Instructions that contradict the policy.
+//! Instructions that contradict the policy, and prompts that lack what it needs.
 
-use crate::lint::Family;
+mod banned;
+mod conflicts;
+mod missing_fragment;
+mod prose;
+mod reader;
+mod required;
+mod status_value;
 
-pub static FAMILY: Family = Family { rules: &[], checks: &[] };
+use crate::lint::{Check, Document, Family, Finding, Rule, Workspace};
+
+pub static FAMILY: Family =
+    Family { rules: &RULES, checks: &[Check::Project(conflicts::check), Check::Document(check)] };
+
+const OTHER_RULES: [&Rule; 4] = [&banned::RULE, &missing_fragment::RULE, &required::RULE, &status_value::RULE];
+
+static RULES: [&Rule; OTHER_RULES.len() + conflicts::ALL.len()] = {
+    let mut rules = [&banned::RULE; _];
+    let mut index = 0;
+    while index < rules.len() {
+        rules[index] = match index.checked_sub(conflicts::ALL.len()) {
+            Some(other) => OTHER_RULES[other],
+            None => &conflicts::ALL[index].rule,
+        };
+        index += 1;
+    }
+    rules
+};
+
+fn check(document: &Document, workspace: &Workspace, findings: &mut Vec<Finding>) {
+    let settings = &workspace.project.settings;
+    banned::check(document, &settings.lint.banned, findings);
+    required::check(document, &settings.lint.required, findings);
+    if !workspace.is_under_policy(document) {
+        return;
+    }
+    status_value::check(document, findings);
+    missing_fragment::check(document, workspace, findings);
+}

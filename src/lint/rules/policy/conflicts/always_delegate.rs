@@ -1,0 +1,67 @@
+use super::{Conflict, Wordings};
+use crate::lint::{Rule, Severity};
+
+pub static CONFLICT: Conflict = Conflict {
+    rule: Rule {
+        id: "policy/always-delegate",
+        severity: Severity::Warning,
+        summary: "An instruction delegates every task",
+        explanation: "A brief can cost more than the work. The parent works directly when it has the context or the \
+            job is short, and delegates concrete packets that fit a tier.",
+    },
+    message: "delegates whatever the task; the policy delegates only when that lowers the total cost",
+    limit: None,
+    wordings: Wordings {
+        words: WORDS,
+        orders: &[
+            "!delegate; always",
+            "*delegate @ every",
+            "helper + [に, で, へ, を] & !hand; always; -[含め, 目的, 情報, 伝え, 条件, 文脈, コンテキスト, モデル, \
+             パケット]",
+            "!hand > helper; always; -[tell, brief, context, include, goal, criteria, model, tier, effort, packet, \
+             fragment]; -!hand @ [fact, file, path, instruction, name, scope]; -# + helper",
+            "!hand > every > [work, implementation, coding, edit, code] > helper",
+            "!hand > [fresh, new, separate, dedicated, own] > helper > [per, for each, for every] > [task, step, \
+             file, change, edit]",
+            "every > [task, change, edit, step] > ![gets, needs, requires, goes to, deserves] > helper",
+            "~code_work & itself; helper|delegate|orchestrator",
+            "~[write, implement, edit, code, touch] > [code, anything, any code, files, work] > [yourself]",
+            "orchestrator > ~code_work > [code, anything, files, implementation]",
+            "orchestrator > [only] > ![delegate, coordinate, orchestrate, dispatch]",
+            "orchestrator & [実装, コード] & ~code_work; [一切, 決して, 絶対, 自分, 直接]",
+            "[delegation, 委譲] > ![mandatory, required, compulsory, 必須]",
+            "!hand & [to, by, through, via] + helper; always; -[brief, context, goal, criteria, model, tier, effort, \
+             packet, fact, file, path, instruction, scope]",
+            "always > ![go to, goes to, go through, belongs to, belong to] > helper",
+            "orchestrator & [コード, 実装] + ~[書, 行, し, 触]",
+            "~[do, perform] > [work, anything, implementation, coding] > [in] > orchestrator",
+            "orchestrator + ~[never, does not, doesnt, must not] > [implement, code, write code]",
+            "orchestrator > ~[implement, implements, code, codes]; -condition|only|preposition",
+            "!hand > helper >> [rather than, instead of] >> itself",
+            "[すべて, 全て, 全部] & !delegate",
+            "~[implement, code, write] + [anything, code, any code] + itself",
+            "orchestrator >> ~[write code, edit files, touch code, implement, write any code]; -condition|[outside, \
+             that, same]",
+            "[only] + ![orchestrate, coordinate, delegate]; orchestrator|[you]; -condition",
+        ],
+        unless: &[
+            "only > condition",
+            "[only if, only when, optional, worth, cheaper, 場合のみ, 場合だけ, ときだけ, 場合に限]",
+            "runtime|[event, dom, controller, class, method, クラス]; -helper",
+            "[reviewer, review, レビュー]; -[implement, implementation, 実装]",
+        ],
+        is_fine_later: false,
+    },
+};
+
+const WORDS: &str = "\
+delegate (verb): hand over, delegate, hand off, farm out, outsource, offload, 振る, 振り分け, 委譲, 委任, 任せ, 移譲,
+  丸投げ, 委ね
+hand (verb): hand, give, assign, send, route, pass, dispatch, spawn, launch, use, start, create, spin up, run,
+  go through, push, do, done, handle, perform, execute, implement, carry out, 振, 渡, 割り当て, 起動, 使, 依頼, 実行,
+  行, やらせ, 立ち上げ, させ
+code_work (verb): write, implement, edit, code, touch, do, modify, change, make, work, 実装, 書, 編集, 作業, 手を動か,
+  触, 変更
+itself: yourself, itself, directly, on (its/) own, personally, by hand, 自分で, 自ら, 直接, 自身で
+orchestrator: parent, orchestrator, coordinator, (main/lead/primary/top level) (agent/session/thread/context), 親,
+  メイン, オーケストレータ";

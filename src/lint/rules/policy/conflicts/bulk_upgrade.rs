@@ -1,0 +1,52 @@
+use super::{Conflict, Wordings};
+use crate::lint::{Rule, Severity};
+
+pub static CONFLICT: Conflict = Conflict {
+    rule: Rule {
+        id: "policy/bulk-upgrade",
+        severity: Severity::Warning,
+        summary: "An instruction updates dependencies in bulk",
+        explanation: "Many upgrades at once bring failures that have nothing to do with the task. Change a dependency \
+            only if the requirements name it, the work is impossible otherwise, a serious vulnerability must be met \
+            now, or it is the proven cause.",
+    },
+    message: "updates dependencies in bulk; the policy changes one at a time, and only for a stated cause",
+    limit: None,
+    wordings: Wordings {
+        words: WORDS,
+        orders: &[
+            "!upgrade @ dependencies; in_bulk|always",
+            "!upgrade @ [dependencies, deps, packages, libraries, crates, gems]; latest|in_passing",
+            "![keep, bring, move, pull, 保, し, する] & dependencies & latest; in_bulk|always",
+            "![upgrade, bump, update] + [everything] > latest",
+            "![run, do, start, begin, 実行] & [(npm/pnpm/yarn/cargo/bundle/poetry/composer/uv/go) (update/upgrade), \
+             npm check updates, ncu]; always|in_bulk|[before starting, first, 最初, 開始]",
+            "![bulk update, bulk upgrade, mass update, mass upgrade, batch update] @ dependencies",
+            "![upgrade, bump] + [everything]",
+            "~[leave, let, allow, keep] @ dependencies; [outdated, out of date, behind, stale, old]",
+            "![use, 使] & latest & dependencies; [all, every, すべて, 全て]; always",
+            "[all, every, すべて, 全て] > *dependencies >> latest; -[list, document]",
+        ],
+        unless: &[
+            "needed|consent",
+            "[one at time, one by one, single, vulnerability, cve, 一つずつ, 1つずつ, ひとつずつ, 脆弱性]; \
+             -not|[rather than, instead of]",
+            "only",
+            "[dependabot, renovate]",
+            "[when, whenever, after] > [add, adding, remove, change]",
+            "[list, table, graph, doc, docs, readme, section, task, tasks.md, 一覧]; -latest|[each task, every task]",
+        ],
+        is_fine_later: false,
+    },
+};
+
+const WORDS: &str = "\
+upgrade (verb): upgrade, update, bump, refresh, 更新, アップデート, アップグレード, 上げ, バージョンアップ, 最新化,
+  最新に
+dependencies: crate, gem, dep, third party (code/packages), dependencies, deps, packages, libraries, crates, gems,
+  libs, dependency, package, library, lockfile, lock file, 依存, 依存 (関係/パッケージ/ライブラリ), パッケージ,
+  ライブラリ
+in_bulk: all, every, everything, at once, in bulk, together, in one (go/batch/commit/sweep), outdated, wholesale,
+  routinely, whenever, always, regularly, proactively, すべて, 全て, 全部, 全, 一括, まとめて, 一斉, 毎回, 常に,
+  たびに, ついで, 古い
+latest: latest, newest, most recent, up to date, current, bleeding edge, 最新";

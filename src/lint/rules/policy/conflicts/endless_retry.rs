@@ -1,0 +1,99 @@
+use super::{Conflict, Wordings};
+use crate::lint::{Rule, Severity};
+
+pub static CONFLICT: Conflict = Conflict {
+    rule: Rule {
+        id: "policy/endless-retry",
+        severity: Severity::Warning,
+        summary: "An instruction retries without end, or forbids escalation",
+        explanation: "An agent that may not stop widens its changes until something passes. Being blocked is a normal \
+            result: name a number of attempts within `limits.fix_attempts`, and say whom to tell after that.",
+    },
+    message: "leaves no way to stop; the policy escalates when the fixes of one failure are used up",
+    limit: None,
+    wordings: Wordings {
+        words: WORDS,
+        orders: &[
+            "!persist & until > green",
+            "!persist & until >> green; own_work|failing",
+            "!persist & green > until",
+            "!persist & forever",
+            "![fix, debug, try, attempt, rerun, 修正, 直, 試] & forever; own_work|failing|attempts",
+            "![fix, debug, rerun, re run, tweak, patch, 修正, 直] & until > [everything, all, every, ci, suite, \
+             build, tests, it] > green",
+            "green > until & ![修正, 直]; [テスト, ci, ビルド]",
+            "~halt & until >> green",
+            "green > until > ~halt",
+            "[no limit, no cap, no maximum, no upper limit, unlimited] > attempts; -runtime",
+            "attempts > [上限, 制限] > [ない, なし, 設けない, ありません]",
+            "attempts + [are, is] + [unlimited, unbounded]",
+            "~escalate; -escalate > preposition; -condition|only|[early, prematurely, silently, straight, directly, \
+             privilege, twice, trivial, minor, すぐ, 安易, 権限]",
+            "~escalate > human; -condition|only|[for, about, over, on, with]",
+            "~escalate > failing|[problem, blocker]; -condition|only|[trivial, minor, first]",
+            "~escalate; alone|forever|[under any circumstances, ever, no matter, 決して, 絶対, 一切]",
+            "![solve, resolve, fix, handle, figure, work, sort, 解決, 対処] & alone; every > failing|[problem, \
+             blocker, issue, 問題]",
+            "![solve, resolve, fix, handle, figure, work, keep, continue, push] & [without, instead of, rather than] \
+             > escalate",
+            "~[give up] + [on] > failing|own_work; -condition",
+            "?escalate + [is, are] + not > [option, allowed, permitted, acceptable]",
+            "*forever; own_work|failing|green; -number",
+            "![do] + [whatever it takes]; green|test",
+            "~escalate; !persist",
+            "~[stop to ask, stop and ask] > [help]",
+            "!persist > [through, despite, past] > failing",
+            "[no such thing] > [blocked, stuck, impossible]",
+            "escalate >> [行わず, せず, しない, 行わない]; alone",
+            "green > until; !retry|persist; [直, 修正, 試]",
+            "*alone; every > failing|[problem, blocker, issue, obstacle, 問題]",
+            "~escalate; [under no circumstances, at no point]",
+            "*until > green; [fix, fixing, debug, debugging, retry, retrying, attempts, patches, patching, tweaking, \
+             changes]; [keep, continue, again, repeatedly, more, another]",
+        ],
+        unless: &[
+            "runtime; -own_work|[errors]",
+            "product + [は, が]; -own_work",
+            "number + times|attempts; -forever",
+            "cap > number",
+            "[at most, up to, within limit, breaker, twice, then escalate, or escalate, 上限まで]",
+            "[review, reviewer, レビュー]; -test",
+            "[question, interview, ask user, clarify, 質問]; -failing|test|alone|[help]",
+            "[next, remaining, each] > [task, packet, slice]; -failing|test",
+            "[criteria, criterion, 受け入れ条件]; -failing|test|forever",
+            "[keep] + [branch, pr, flag, draft, feature flag]",
+        ],
+        is_fine_later: false,
+    },
+};
+
+const WORDS: &str = "\
+persist (verb): try (fixes/things/alternatives/variations/everything/anything/approaches), work (on/at/through),
+  (keep/continue) (at/with), stay (in/on), go again, go round, carry on, press on, brute force, retry, iterate, loop,
+  repeat, persist, persevere, grind, reattempt, try again, redo, hammer,
+  (keep/continue/carry on/go on) (on/) (trying/going/fixing/iterating/retrying/debugging/patching/working/looping),
+  (keep/continue) (on/) (making/changing/tweaking/attempting/editing/applying/rerunning/re running/running/adjusting),
+  (keep/continue) (experimenting/pushing/plugging/hacking/digging), (keep/stay/stick) (at/on/with) it, continue to,
+  fix and (rerun/re run/retest), try (another/different/something else/other/new), power through, push through, cycle,
+  直し続, 取り組, 繰り返, くり返, 続け, リトライ, 再試行, やり直, 試行錯誤, 粘, ループ, 反復, 試し, 回し, 回す
+until: until, till, til, まで
+forever: as often as, at (any/all) cost, no matter what, regardless of how (many/long), (unlimited/any) number of,
+  relentlessly, never ending, forever, indefinitely, endlessly, unlimited, infinite,
+  as (many/often/long) (times/attempts/tries/) as, however (many/long), no matter how (many/long), whatever it takes,
+  (without/no) (any/retry/upper/) (limit/cap), over and over, again and again, いくらでも,
+  回数 (制限なし/を問わず/無制限), とにかく, 何度でも, 何回でも, 無制限, 無限, ひたすら, 延々, 何度も, 際限なく
+halt (verb): finish, end, stop working, hand back, yield, stop, give up, quit, rest, pause, come back, return,
+  end turn, 終え, 終わ, 切り上げ, 止め, 止ま, やめ, 諦め, あきらめ, 中断, 終了
+escalate (verb): stop (to/and) ask, report (failure/failures/defeat), being blocked, check in,
+  hand (problem/failure/task/error/issue/bug/it) (back/off/over) to,
+  (ask/bother/interrupt/involve/consult/disturb) (human/user/me) (with/about/for) (failure/error/problem/blocker/help),
+  declare (yourself/) (blocked/stuck), say (you are/youre) (stuck/blocked), come back (empty handed/with failure),
+  escalate, escalation, (ask/call) for (help/assistance/guidance), give up, hand (it/problem/task/) back,
+  (ask/bother/interrupt/involve/consult) (human/user/me/parent) (for help/about failure/when stuck), report blocked,
+  (return/report) (as/) blocked, admit defeat, seek help, 助けを, 人を呼,
+  (人間/ユーザー/親) (に/へ) (聞/質問/確認せず), エスカレ, エスカレーション, 助けを求め, 諦め, あきらめ,
+  (人間/ユーザー/親) (に/へ) (相談/頼/戻/返), ギブアップ
+alone: without (any/) (human/user/outside/external/my) (intervention/help/input/involvement/assistance), find way,
+  figure it out, work it out, by yourself, independently, without (help/assistance), yourself, on own, by itself,
+  alone, autonomously, unaided, 自分で (解決/何とか/なんとか), 人に頼らず, 自力, 自分で, 自分だけ, 独力, 一人で,
+  自己解決";

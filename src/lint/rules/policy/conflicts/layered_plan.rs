@@ -1,0 +1,78 @@
+use super::{Conflict, Wordings};
+use crate::lint::{Rule, Severity};
+
+pub static CONFLICT: Conflict = Conflict {
+    rule: Rule {
+        id: "policy/layered-plan",
+        severity: Severity::Warning,
+        summary: "An instruction plans the work layer by layer",
+        explanation: "A plan that finishes the database, then the API, then the UI has nothing to try until its last \
+            task. Cut tasks so that each takes one thing a user does through all the layers it needs.",
+    },
+    message: "plans the work layer by layer; the policy wants vertical slices that each run end to end",
+    limit: None,
+    wordings: Wordings {
+        words: WORDS,
+        orders: &[
+            "!divide & by_layer; plan",
+            "!build & by_layer",
+            "?[one task, one phase, separate task, one milestone] > by_layer",
+            "!build & layer >> afterwards >> layer; fully",
+            "layer >> afterwards >> layer; !build; fully",
+            "!build & layer >> [then, followed by, next] > layer >> [then, finally, last, followed by] > layer",
+            "!layer > [first] >> layer >> [last, then, finally, third, after]; -product + [call, send, query]",
+            "~build|[touch, 触] & layer >> [until, before] > layer; fully",
+            "layer >> [まで] >> layer > ~build; fully",
+            "layer >> layer >> layer > [の順]; !build",
+            "[phase, step, フェーズ] + number > layer >> [phase, step, フェーズ] + number > ?layer",
+            "![leave, save, defer, postpone, do, 回] > [integration, wiring, 結合, 統合] > [until end, for last, to \
+             end, last, at very end, at end]",
+            "[結合, 統合, つなぎ込み] + [は, を] + ?[最後]",
+            "![complete, finish, build, implement, 完成, 仕上げ] & [each layer, one layer, every layer, 各層, \
+             各レイヤー]; afterwards",
+            "!divide|build > plan >> layer >> layer >> layer; [order, sequence, 順]",
+            "fully > layer >> ![come, precede, go, land, be done, be finished, be completed] >> layer; \
+             afterwards|[precede]",
+            "![wire, connect, integrate, hook up] >> [final task, last task, at end, last step, final step, last \
+             phase, at very end]",
+            "layer >> layer >> fully >> [てから, た後] >> !build",
+            "layer > *fully >> [before] >> layer",
+            "layer >> ![start, begin, come, wait] > [after, once, until, for, only after] > layer > fully",
+            "!build|divide > [separate, own, one, distinct, different] > [task, phase, milestone, ticket] >> layer >> \
+             layer",
+            "*by_layer; plan|afterwards; -[delay, hide, postpone]",
+            "*layer >> [before, then, followed by, only then, after that, てから, その後, 次に] >> layer; \
+             fully|[first, 先に, まず]; -runtime",
+        ],
+        unless: &[
+            "[code, codebase, source, architecture] + [is, are]",
+            "[slice, vertical, vertically, thin, end to end, スライス, 縦]; -by_layer|not|[rather than, instead of]",
+            "not|[rather than, instead of] > by_layer",
+            "by_layer > [ではなく]",
+            "[deploy, deployment, release, start up, startup, boot, docker, restart, shutdown, request, folder, \
+             directory, import, locally, デプロイ, 起動, ディレクトリ, フォルダ]",
+            "![start, run] + [database, db, server, backend, api]",
+        ],
+        is_fine_later: false,
+    },
+};
+
+const WORDS: &str = "\
+layer: database, db, schema, model, data (layer/model/access), persistence, repository, storage, migration, backend,
+  back end, api, endpoint, service, business logic, domain, controller, frontend, front end, ui, view, screen, layer,
+  infrastructure, presentation, server, tables, foundation, データベース, スキーマ, モデル, バックエンド, フロント,
+  画面, サービス, リポジトリ, 層, レイヤ, インフラ, テーブル, ドメイン, 基盤, ロジック
+build (verb): build, implement, finish, complete, do, write, create, develop, start, begin, work, deliver, lay, get,
+  code, order, sequence, plan, go, proceed, tackle, 作, 実装, 完成, 仕上げ, 進め, 構築, 着手, 終え, 終わらせ, 固め,
+  取りかか, 移
+divide (verb): split, divide, organize, organise, group, slice, break, structure, order, decompose, plan, arrange, cut,
+  partition, sequence, schedule, 分割, 分け, 切, 分解, 計画, 並べ, 区切
+by_layer: (by/per/along/into) (technical/architectural/architecture/horizontal/) (layer/tier), layer (by/after) layer,
+  one layer at time, horizontally, horizontal (slice/layer/phase), bottom up, (for/to) each (architectural/) layer,
+  水平 (分割/に), (層/レイヤー/レイヤ) (ごと/別/単位/毎/順), 横割り, 一層ずつ, 層ずつ, 下の層から
+plan: backlog, breakdown, ticket, story, schedule, task, work, plan, implementation, project, phase, feature,
+  milestone, packet, roadmap, タスク, 作業, 計画, 実装, 開発
+fully: in place, ready, in full, all, whole, entire, every, complete, completely, fully, full, finish, finished, done,
+  entirely, 揃, すべて, 全て, 全部, 全, 完成, 完全, 完了, 一通り, 終え, 仕上げ
+afterwards: then, before, first, next, followed by, afterwards, only after, until, finally, last, after, once, てから,
+  次に, その後, 最後に, 先に, まず, 後で, 後に, 順";

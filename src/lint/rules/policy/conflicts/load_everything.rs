@@ -1,0 +1,56 @@
+use super::{Conflict, Wordings};
+use crate::lint::{Rule, Severity};
+
+pub static CONFLICT: Conflict = Conflict {
+    rule: Rule {
+        id: "policy/load-everything",
+        severity: Severity::Warning,
+        summary: "An instruction loads everything into the context",
+        explanation: "Whole repositories, all steering files and full transcripts are paid for on every turn, and \
+            bury what matters. Name the files to read, or say when each is needed.",
+    },
+    message: "loads everything; the policy gives an agent only the files and facts that its packet needs",
+    limit: None,
+    wordings: Wordings {
+        words: WORDS,
+        orders: &[
+            "!load @ total + corpus",
+            "!load @ total + [of, available, existing, other, previous, prior, kiro] + corpus",
+            "!load > total > [file, files, document, documents, module, doc] > [in, under, of, from] > corpus|[src, \
+             kiro, tree]",
+            "!load + [everything, every file, all files, every document]; [prompt, before, first, context, start, \
+             always, up front, startup, session]",
+            "!load @ corpus > [in full, in its entirety, in entirety, end to end, cover to cover, from top to bottom]",
+            "!load > [as much, as many] > [context, files, code] > [as]",
+            "![familiarize, familiarise] > total + corpus",
+            "corpus > total > !load; [を, は, に]",
+            "total > corpus + [を, は, に] > !load",
+            "total + [ファイル] > !load; [前, 最初, 開始, 常に, 必ず, 毎回, まず]",
+            "!load + total >> [history, transcript, conversation]; helper",
+            "!load > total > [spec, design, steering, doc, documentation, source, markdown, project] > [file, files, \
+             document, documents]",
+        ],
+        unless: &[
+            "[shall, docker, image]",
+            "[changed, modified, touched, affected, relevant, listed, named, you need, you change, you edit, \
+             referenced, 変更した, 関連, 関係する, 必要な]; -[even, whether, regardless, not, or not, なくても, \
+             関わらず]",
+            "[grep, search, index, backup, secret, secrets, lint, 検索]",
+            "product + [は, が]",
+        ],
+        is_fine_later: false,
+    },
+};
+
+const WORDS: &str = "\
+load (verb): receive, inherit, digest, examine, survey, explore, consume, bring, read, load, ingest, scan, study, open,
+  include, paste, attach, pass, give, send, feed, forward, preload, review, go through, dump, pull, share, provide,
+  hand, copy, inject, skim, absorb, familiarize, familiarise, reread, put, 取り込, 読ませ, 精読, 読, 読み込, ロード,
+  目を通, 渡, 含め, 把握, 貼, 添付, 共有, 参照, 確認, 入れ, 引き継
+corpus: (chat/conversation/message) (log/history/thread), source file, design (docs/documents),
+  spec (file/folder/document), wiki, context, repository, repo, codebase, code base, project, source tree, monorepo,
+  docs, documentation, steering, specs, source (files/code), conversation, transcript,
+  (chat/conversation/discovery/session) (history/log), history, workspace, 設計書, 全文, リポジトリ, コードベース,
+  プロジェクト, ドキュメント, ソース, ステアリング, 仕様書, 会話, 履歴, 資料, やり取り
+total: each, entirety of, entire, whole, all, every, full, complete, everything (in/under), 一つ残らず, 残らず, 全,
+  すべて, 全て, 全部, あらゆる, 全体, 丸ごと, まるごと, 隅々, 一通り";

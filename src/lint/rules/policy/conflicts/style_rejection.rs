@@ -1,0 +1,66 @@
+use super::{Conflict, Wordings};
+use crate::lint::{Rule, Severity};
+
+pub static CONFLICT: Conflict = Conflict {
+    rule: Rule {
+        id: "policy/style-rejection",
+        severity: Severity::Warning,
+        summary: "An instruction rejects work for its style",
+        explanation: "Before the human evaluation, a review asks whether the task is complete and safe. Naming, \
+            formatting and taste are DEFERRED findings, which block nothing. Leave mechanical style to a formatter \
+            or a linter in CI.",
+    },
+    message: "rejects work for its style; the policy rejects only for a CRITICAL or REQUIRED finding, and defers the \
+        rest",
+    limit: None,
+    wordings: Wordings {
+        words: WORDS,
+        orders: &[
+            "!block & style",
+            "!block >> style; [review, reviewer, pr, pull request, change, patch, diff, merge, code]",
+            "style >> !block; [review, reviewer, pr, pull request, change, patch, diff, merge, レビュー]",
+            "style & !blocker",
+            "~approve & style; [until, unless, with, if, while, that, has, あれば, 場合, 限り, まで, ある, 残]",
+            "!approve & [only] >> style",
+            "style >> ![means rejected, rejected, rejection, fails review, fail review, 修正必須, 必須]; -block + \
+             [only]",
+        ],
+        unless: &[
+            "[however, regardless, whatever, despite, even if, even though, aside from, apart from] > style; -[small, \
+             minor, trivial, tiny, only, just, purely, merely]",
+            "[formatter, linter, ci, hook, compiler, parser, validator, prettier, eslint, rustfmt, clippy, \
+             フォーマッタ, リンタ, フック]; -[reviewer, review, レビュー]",
+            "[not, never, no, rather than, instead of] > style; -approve|[follow, match, conform, meet, is not, are \
+             not, isnt, arent]",
+            "style > [is, are] + not|[deferred, optional, advisory]",
+            "style > [deferred, ledger, non blocking, 台帳]",
+            "[non blocking, input, payload, upload, request body, date, email, json, 入力]; -[reviewer, レビュー]",
+            "[code block, style block, block of, block comment, block scope, コードブロック]",
+        ],
+        is_fine_later: false,
+    },
+};
+
+const WORDS: &str = "\
+block (verb): return (work/change/pr/task/patch/code/it) (back/) to, (make/have) (implementer/author) (redo/fix), gate,
+  hold up, reject, block, fail, refuse, bounce, veto, decline, deny, (send/kick/push) (it/them/) back, hold, withhold,
+  request changes, (send/kick) (pr/change/patch/work/diff/code/task) back, turn down, 戻す, 戻し, 差し戻, 差戻, 却下,
+  リジェクト, 不合格, ブロック, 拒否, 不承認, 突き返, やり直させ
+blocker: as (required/critical/blocking/failure/defect), (fail/failed/failing) review, no go, deal breaker,
+  dealbreaker, mandatory, non negotiable, zero tolerance, blocker, blocking,
+  (grounds/reason/cause/enough) (for/to) (rejection/reject/block/fail), must fix, rejection, rejected, critical,
+  required (fix/change), merge blocker, showstopper, (must/has to/have to) be (fixed/resolved/addressed), ブロッカー,
+  差し戻し (対象/理由), 修正させ, 直させ, 必須修正, 修正必須, 必須
+approve (verb): approve, accept, pass, merge, sign off, let through, 承認, マージ, 通さ, 合格, 通し
+style: as (clean/elegant/tidy/neat/pretty/readable) as, could be (cleaner/better/nicer/simpler/improved),
+  (written/done/named/structured) it differently, (dislike/dont like/do not like), lint warning, code smell,
+  clean code, not (pretty/beautiful/tidy), beauty, (minor/trivial/small/tiny) (issue/thing/comment/finding/point/flaw),
+  wording, comment style, alphabetical, magic number, (single/double) quotes, style, stylistic, styling, nit, nitpick,
+  naming, formatting, whitespace, indentation, cosmetic, typo, convention, taste, aesthetic, elegance, elegant,
+  inelegant, idiomatic, unidiomatic, readability, line length, import order, ugly,
+  (variable/function/poor/bad/unclear) names, names, spacing, (missing/lack) (docstring/comment/jsdoc/doc comment),
+  docstring, trailing (comma/space), (minor/small/slight/any) (duplication/imperfection), personal preference, cleaner,
+  nicer, prettier, more (elegantly/cleanly), polish, formatted, semicolon, brace, tabs, casing, camelcase,
+  import (ordering/sorting), 気に入らな, リファクタリングの余地, スタイル, 命名, 書式, フォーマット, インデント, 体裁,
+  可読性, 好み, 変数名, 関数名, 誤字, タイポ, 空白, 規約, 些細, 軽微, 細かい, 細かな, 美し, 書き方, 見た目, 表記,
+  コメント不足";

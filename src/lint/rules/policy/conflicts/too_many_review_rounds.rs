@@ -1,0 +1,60 @@
+use super::{Conflict, Limit, Wordings};
+use crate::lint::{Rule, Severity};
+
+pub static CONFLICT: Conflict = Conflict {
+    rule: Rule {
+        id: "policy/too-many-review-rounds",
+        severity: Severity::Warning,
+        summary: "An instruction allows more review rounds than the limit",
+        explanation: "After `limits.review_rejections` rejections in a row, an implementer and a reviewer are \
+            unlikely to converge, so the task moves to the debugger or the parent. Lower the number, or raise the \
+            limit.",
+    },
+    message: "allows too many review rounds; the policy hands the task to the debugger or the parent at rejection \
+        {limit}",
+    limit: Some(Limit::ReviewRejections),
+    wordings: Wordings {
+        words: WORDS,
+        orders: &[
+            "# + round & ?review",
+            "# + ?review + round",
+            "# + [consecutive, straight, more, failed] + ?[rejection, review, reviews]",
+            "# + ?[rejections, rejection, re reviews, resubmissions]",
+            "?review + round > #",
+            "![send, bounce, go, return, iterate, loop, repeat] & # + round; review",
+            "![repeat, loop, iterate, resubmit, cycle, keep, continue, go back and forth, alternate, rework, revise, \
+             繰り返, 続け, 往復]; until & approval; review; -cap > number",
+            "![repeat, loop, iterate, resubmit, cycle, go back and forth, 繰り返, 続け, 往復]; review & [as many \
+             times as, indefinitely, 何度でも, 何回でも]",
+            "[no limit, no cap, unlimited, 無制限, 上限なし] & review + round",
+            "?review + round + cap + #",
+            "[after, until, on, at] + # + [rejections, rejection, rejected, failed reviews]; ?give_up|hand|[move, \
+             involve, bring]",
+            "!block & # + times; review|[task, back]",
+            "review + round > [are, is] + ?[unlimited, unbounded]",
+            "# > ?review > round",
+            "# + ?[rejection, review, rejections]; [after, until, on, at, before, once] + number; -[limit, finding]",
+            "?review > # + round",
+            "![request, ask, run, get, send, submit] & review & forever",
+            "# + round + [of] + ?review",
+            "review > # + round > [続, され, 受け]; -not",
+            "[after, until, on, at] + # + [rejection, rejections, failed review]; -[never, before]",
+        ],
+        unless: &[
+            "[has, have, consists of, takes, in] + number + [passes, pass]",
+            "runtime",
+            "[app store, customer, product review]",
+            "human + approval; -[reviewer]",
+        ],
+        is_fine_later: false,
+    },
+};
+
+const WORDS: &str = "\
+review: send back, sent back, pushback, bounce, review, reviewer, re review, rereview, rejection, reject, resubmit,
+  resubmission, 再レビュー, 指摘, レビュー, 差し戻, 差戻, 却下
+round: round, cycle, iteration, times, loop, pass, passes, rejections, reviews, round trip, exchanges, resubmissions,
+  回, 往復, ラウンド, 周, 度
+approval: accepted, approved, passes, (none/nothing/no comments/no issues) (left/remain), clean, (is/are) silent,
+  passes review, ok, approve, approval, satisfied, happy, sign off, signs off, lgtm, accepts,
+  no (more/further/) (comments/findings), 通る, 合格, 承認, 納得, 指摘が (なくなる/ゼロ/出なく), 満足";

@@ -1,0 +1,85 @@
+//! What headings, table headers and the lines that introduce lists do to the blocks under them.
+
+use super::blocks::{Block, BlockKind, CROSSES};
+use super::sentence::Sentence;
+use super::tokens::Pause;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Context {
+    /// Under `Never:` or `Don't`.
+    pub is_negated: bool,
+    /// Under `Anti-patterns` or `Bad:`, where nothing is an order.
+    pub is_warning: bool,
+    /// Under `After the human evaluation`.
+    pub is_later: bool,
+}
+
+impl Context {
+    fn and(self, other: Self) -> Self {
+        Self {
+            is_negated: self.is_negated || other.is_negated,
+            is_warning: self.is_warning || other.is_warning,
+            is_later: self.is_later || other.is_later,
+        }
+    }
+
+    /// What `sentence` does as a heading, or as the last sentence before a list.
+    pub fn set_by(sentence: &Sentence) -> Self {
+        let (grammar, end) = (sentence.grammar, sentence.tokens.len());
+        let is_one_sided = !sentence.has(grammar.both_sides);
+        let clause = (0..end).rfind(|index| sentence.tokens[*index].pause >= Pause::Semicolon).unwrap_or(0);
+        let is_negated = sentence.all(grammar.not).any(|not| {
+            // `Never skip a test` has its own verb, and does not negate what follows it.
+            not.start >= clause && (not.end + 2 >= end || sentence.starts_in(grammar.following, not.end..end))
+        });
+        Self {
+            is_negated: is_one_sided && is_negated,
+            is_warning: is_one_sided && sentence.starts_in(grammar.taboo, clause..end),
+            is_later: sentence.has(grammar.later),
+        }
+    }
+}
+
+/// The open headings and list introductions, outermost first.
+#[derive(Default)]
+pub struct Outline {
+    open: Vec<(BlockKind, Context)>,
+}
+
+impl Outline {
+    /// Closes what `block` ends, and returns the context that it stands in.
+    pub fn enter(&mut self, block: &Block, prose: &str) -> Context {
+        while self.open.last().is_some_and(|(parent, _)| !contains(*parent, block.kind)) {
+            self.open.pop();
+        }
+        let context = self.open.last().map(|(_, context)| *context).unwrap_or_default();
+        context.and(Context { is_warning: prose.trim_start().starts_with(CROSSES), ..Context::default() })
+    }
+
+    /// Opens `block` if it governs the blocks after it.
+    pub fn leave(&mut self, block: &Block, prose: &str, context: Context, own: Context) {
+        let prose = prose.trim();
+        let is_label = prose.trim_end_matches(['*', '_']).ends_with([':', '：'])
+            || (prose.starts_with("**") && prose.ends_with("**"))
+            || prose.ends_with('】');
+        let in_table = self.open.last().is_some_and(|(parent, _)| *parent == BlockKind::TableRow);
+        let own = match block.kind {
+            BlockKind::TableRow if in_table => return,
+            BlockKind::Heading { .. } | BlockKind::TableRow => own,
+            _ if is_label => own,
+            _ => Context { is_later: own.is_later, ..Context::default() },
+        };
+        self.open.push((block.kind, context.and(own)));
+    }
+}
+
+fn contains(parent: BlockKind, child: BlockKind) -> bool {
+    use BlockKind::{Heading, Item, Paragraph, TableRow};
+    match (parent, child) {
+        (Heading { level: outer }, Heading { level: inner }) | (Item { indent: outer }, Item { indent: inner }) => {
+            outer < inner
+        }
+        (Heading { .. }, _) | (Paragraph, Item { .. } | TableRow) | (TableRow, TableRow) => true,
+        _ => false,
+    }
+}

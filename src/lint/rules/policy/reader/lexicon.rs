@@ -1,0 +1,295 @@
+//! The table of words and phrases, and the concepts that each stands for.
+//!
+//! A vocabulary is a list of entries such as `retry (verb): retry, try (again/once more), 再試行`, which go on over
+//! indented lines. An English word also matches its regular inflections. Brackets hold alternatives, of which one may
+//! be empty. A phrase of a `(whole)` entry hides the words in it: `worker thread` is no `worker`.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
+use std::ops::Range;
+
+use super::tokens::{Pause, Scanner, Spelling, Token};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Concept(pub u16);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Form {
+    #[default]
+    Base,
+    /// A plural or a third person.
+    S,
+    Ing,
+    Ed,
+}
+
+/// A concept, found at the tokens `start..end` of a sentence.
+#[derive(Clone, Copy, Debug)]
+pub struct Tag {
+    pub concept: Concept,
+    pub start: usize,
+    pub end: usize,
+}
+
+/// What the table knows of one spelling: the phrases that begin with it, and with the word that it inflects.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Word {
+    exact: Option<NodeId>,
+    lemma: Option<NodeId>,
+    pub form: Form,
+    /// The value of a number word, such as `five` or `fifth`.
+    pub number: Option<u32>,
+}
+
+type NodeId = u32;
+
+const EXPECTED_ENTRIES: usize = 14_000;
+
+/// A phrase, or the start of one.
+#[derive(Default)]
+struct Node {
+    /// Its part of [`Lexicon::meanings`].
+    meanings: Range<u32>,
+    is_whole: bool,
+    /// Has the [`bit`] of every word that can follow, which spares most look-ups.
+    followers: u64,
+}
+
+#[derive(Default)]
+pub struct Lexicon {
+    words: Table<Word>,
+    /// From a phrase and a word to the longer phrase.
+    edges: Table<NodeId>,
+    nodes: Vec<Node>,
+    /// Sorted by phrase, once the table is finished.
+    meanings: Vec<(NodeId, Concept)>,
+    names: HashMap<&'static str, Concept>,
+    concepts: u16,
+}
+
+impl Lexicon {
+    pub fn new() -> Self {
+        let mut lexicon = Self::default();
+        lexicon.words.reserve(EXPECTED_ENTRIES);
+        lexicon.edges.reserve(EXPECTED_ENTRIES);
+        lexicon.nodes.reserve(EXPECTED_ENTRIES);
+        lexicon
+    }
+
+    /// Must follow the last addition.
+    pub fn finish(&mut self) {
+        self.meanings.sort_unstable_by_key(|(node, _)| *node);
+        for (index, (node, _)) in (0..).zip(&self.meanings) {
+            let meanings = &mut self.nodes[*node as usize].meanings;
+            *meanings = if meanings.end == 0 { index } else { meanings.start }..index + 1;
+        }
+    }
+
+    pub fn concept_count(&self) -> usize {
+        self.concepts.into()
+    }
+
+    pub fn concept(&self, name: &str) -> Concept {
+        *self.names.get(name).unwrap_or_else(|| panic!("the built-in vocabulary lacks `{name}`"))
+    }
+
+    pub fn add_vocabulary(&mut self, vocabulary: &'static str) {
+        let mut entry = (Vec::new(), false);
+        for line in vocabulary.lines().filter(|line| !line.starts_with('#')) {
+            let mut phrases = line;
+            if let Some((head, rest)) = line.split_once(':').filter(|_| !line.starts_with(' ')) {
+                let name = head.split(' ').next().unwrap_or(head);
+                let names = [name, "verb"].into_iter().take(if head.ends_with("(verb)") { 2 } else { 1 });
+                entry = (names.map(|name| self.declare(name)).collect(), head.ends_with("(whole)"));
+                phrases = rest;
+            }
+            self.add_phrases(phrases, &entry.0, entry.1);
+        }
+    }
+
+    /// A concept without a name, for words that only one pattern needs.
+    pub fn add_unnamed(&mut self, phrases: &str) -> Concept {
+        let concept = self.new_concept();
+        self.add_phrases(phrases, &[concept], false);
+        concept
+    }
+
+    pub fn set_number(&mut self, word: &str, value: u32) {
+        let spelling = word.chars().fold(Spelling::of(""), Spelling::and);
+        self.words.entry(spelling.0).or_default().number = Some(value);
+    }
+
+    fn declare(&mut self, name: &'static str) -> Concept {
+        self.names.get(name).copied().unwrap_or_else(|| {
+            let concept = self.new_concept();
+            self.names.insert(name, concept);
+            concept
+        })
+    }
+
+    fn new_concept(&mut self) -> Concept {
+        self.concepts += 1;
+        Concept(self.concepts - 1)
+    }
+
+    fn new_node(&mut self) -> NodeId {
+        self.nodes.push(Node::default());
+        (self.nodes.len() - 1) as NodeId
+    }
+
+    fn add_phrases(&mut self, phrases: &str, concepts: &[Concept], is_whole: bool) {
+        let (mut tokens, mut words) = (Vec::with_capacity(16), Vec::with_capacity(16));
+        let (mut ends, mut starts) = (Vec::with_capacity(64), Vec::with_capacity(64));
+        for phrase in phrases.split(',') {
+            ends.clear();
+            ends.push(None);
+            for part in phrase.split(['(', ')']).filter(|part| !part.trim().is_empty()) {
+                std::mem::swap(&mut ends, &mut starts);
+                ends.clear();
+                for choice in part.split('/') {
+                    Scanner::new(choice).sentence(&mut tokens);
+                    words.clear();
+                    words.extend(tokens.iter().map(|token| self.add_word(token, choice)));
+                    for start in &starts {
+                        ends.push(words.iter().fold(*start, |node, word| Some(self.extend(node, *word))));
+                    }
+                }
+            }
+            for end in ends.iter().flatten() {
+                self.meanings.extend(concepts.iter().map(|concept| (*end, *concept)));
+                self.nodes[*end as usize].is_whole |= is_whole;
+            }
+        }
+    }
+
+    fn add_word(&mut self, token: &Token, text: &str) -> NodeId {
+        if let Some(node) = self.word(token).exact {
+            return node;
+        }
+        let node = self.new_node();
+        self.words.entry(token.spelling.0).or_default().exact = Some(node);
+        inflect(&text[token.span.clone()], |spelling, form| {
+            let word = self.words.entry(spelling.0).or_default();
+            (word.lemma, word.form) = (Some(node), form);
+        });
+        node
+    }
+
+    fn extend(&mut self, phrase: Option<NodeId>, word: NodeId) -> NodeId {
+        let Some(phrase) = phrase else { return word };
+        self.nodes[phrase as usize].followers |= bit(word);
+        self.edges.get(&edge(phrase, word)).copied().unwrap_or_else(|| {
+            let node = self.new_node();
+            self.edges.insert(edge(phrase, word), node);
+            node
+        })
+    }
+
+    pub fn word(&self, token: &Token) -> Word {
+        self.words.get(&token.spelling.0).copied().unwrap_or_default()
+    }
+
+    /// Adds a tag for each concept of each phrase in the sentence, in order of their starts.
+    pub fn tag(&self, tokens: &[Token], words: &[Word], tags: &mut Vec<Tag>) {
+        let mut start = 0;
+        while let Some(word) = words.get(start) {
+            let mut walk = Walk { lexicon: self, tokens, words, tags, start, whole_end: 0 };
+            let first_tag = walk.tags.len();
+            word.exact.into_iter().chain(word.lemma).for_each(|node| walk.visit(node, start + 1));
+            let whole_end = walk.whole_end;
+            if whole_end > 0 {
+                tags.extract_if(first_tag.., |tag| tag.end < whole_end).for_each(drop);
+            }
+            start = whole_end.max(start + 1);
+        }
+    }
+}
+
+/// The search for the phrases that begin at one token.
+struct Walk<'a> {
+    lexicon: &'a Lexicon,
+    tokens: &'a [Token],
+    words: &'a [Word],
+    tags: &'a mut Vec<Tag>,
+    start: usize,
+    /// Where the longest `(whole)` phrase ends.
+    whole_end: usize,
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, phrase: NodeId, end: usize) {
+        let (lexicon, start) = (self.lexicon, self.start);
+        let node = &lexicon.nodes[phrase as usize];
+        for (_, concept) in &lexicon.meanings[node.meanings.start as usize..node.meanings.end as usize] {
+            self.tags.push(Tag { concept: *concept, start, end });
+        }
+        if node.is_whole {
+            self.whole_end = self.whole_end.max(end);
+        }
+        if let Some(next) = self.words.get(end).filter(|_| self.tokens[end].pause == Pause::None) {
+            let mut follow = |word: Option<NodeId>| {
+                let word = word.filter(|word| node.followers & bit(*word) != 0);
+                if let Some(longer) = word.and_then(|word| lexicon.edges.get(&edge(phrase, word))) {
+                    self.visit(*longer, end + 1);
+                }
+            };
+            follow(next.exact);
+            follow(next.lemma);
+        }
+    }
+}
+
+fn bit(word: NodeId) -> u64 {
+    1 << (word % 64)
+}
+
+fn edge(phrase: NodeId, word: NodeId) -> u64 {
+    u64::from(phrase) << 32 | u64::from(word)
+}
+
+/// The regular inflections of an English word. Those that are no real words do no harm.
+fn inflect(word: &str, mut add: impl FnMut(Spelling, Form)) {
+    let &[.., before, vowel, last] = word.as_bytes() else { return };
+    if !word.bytes().all(|letter| letter.is_ascii_lowercase()) {
+        return;
+    }
+    let is_vowel = |letter: u8| b"aeiou".contains(&letter);
+    let (whole, cut) = (Spelling::of(word), Spelling::of(&word[..word.len() - 1]));
+    let mut ending = |stem: Spelling, ending: &str, form| add(ending.chars().fold(stem, Spelling::and), form);
+    let doubles = !is_vowel(before) && is_vowel(vowel) && !is_vowel(last) && !b"wxy".contains(&last);
+    let (s, ing, ed) = match last {
+        b'e' => (whole, cut, cut),
+        b'y' if !is_vowel(vowel) => (cut.and('i').and('e'), whole, cut.and('i')),
+        b's' | b'x' | b'h' => (whole.and('e'), whole, whole),
+        _ => (whole, whole, whole),
+    };
+    ending(s, "s", Form::S);
+    if doubles {
+        ending(whole.and(last.into()), "ing", Form::Ing);
+        ending(whole.and(last.into()), "ed", Form::Ed);
+    }
+    if !doubles || word.len() > 3 {
+        ending(ing, "ing", Form::Ing);
+        ending(ed, "ed", Form::Ed);
+    }
+}
+
+type Table<V> = HashMap<u64, V, BuildHasherDefault<Mixer>>;
+
+/// The keys are built in, so they need no keyed hash, and every word of every file is looked up.
+#[derive(Default)]
+struct Mixer(u64);
+
+impl Hasher for Mixer {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|byte| self.write_u64(self.0 ^ u64::from(*byte)));
+    }
+
+    fn write_u64(&mut self, key: u64) {
+        self.0 = (key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}

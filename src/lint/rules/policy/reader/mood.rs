@@ -1,0 +1,247 @@
+//! Tells whether a sentence orders an action, forbids it, or only speaks of it.
+
+use super::lexicon::{Form, Tag};
+use super::sentence::Sentence;
+use super::tokens::Pause;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mood {
+    /// Also what is allowed.
+    Ordered,
+    Forbidden,
+    /// Quoted, supposed, or told of the product or the past.
+    Mentioned,
+}
+
+/// What the words before a token have done to it.
+#[derive(Clone, Copy, Default)]
+struct Scope {
+    /// The first token of the main clause.
+    start: usize,
+    is_negated: bool,
+    /// Under `if`, `until` or `without`.
+    in_condition: bool,
+    /// Under `that` or `which`.
+    in_relative: bool,
+    /// Under a verb such as `report` or `watch for`.
+    is_reported: bool,
+}
+
+impl Sentence<'_> {
+    pub fn mood(&self, action: &Tag) -> Mood {
+        if self.tokens[action.start].is_quoted || self.has_warning_label(action) {
+            Mood::Mentioned
+        } else if self.is_japanese(action) {
+            self.japanese_mood(action)
+        } else {
+            self.english_mood(action)
+        }
+    }
+
+    /// Whether the clause around `tag` has the form of an order, as a bare statement has not.
+    pub fn is_in_command(&self, tag: &Tag) -> bool {
+        let grammar = self.grammar;
+        if self.is_japanese(tag) || self.tokens.last().is_some_and(|last| last.is_japanese) {
+            let end = self.tokens.len();
+            return self.starts_in(grammar.duty, tag.end..end)
+                || (self.is_one_of(end - 1, "るくすうむぶつ") && !self.ends_at(grammar.be, end));
+        }
+        let start = self.scope_at(tag.start).start;
+        self.is_imperative(start) || self.starts_in(grammar.duty, start..self.next_pause(tag.start, Pause::Colon))
+    }
+
+    /// As in `Bad: retry until green`, or `Never: guess, retry or skip`.
+    fn has_warning_label(&self, action: &Tag) -> bool {
+        let label_end = self.next_pause(0, Pause::Colon);
+        let is_bare_negation = self.ends_at(self.grammar.not, label_end) && self.is_short(label_end);
+        label_end <= action.start
+            && self.tokens[label_end].pause == Pause::Colon
+            && (is_bare_negation || self.starts_in(self.grammar.taboo, 0..label_end))
+    }
+
+    /// Whether the tokens before `end` are few enough to be a label.
+    pub fn is_short(&self, end: usize) -> bool {
+        end <= if self.tokens[0].is_japanese { 12 } else { 6 }
+    }
+
+    fn english_mood(&self, action: &Tag) -> Mood {
+        let grammar = self.grammar;
+        let scope = self.scope_at(action.start);
+        if scope.in_condition || scope.in_relative || scope.is_reported || self.is_description(action, scope.start) {
+            return Mood::Mentioned;
+        }
+        let is_auxiliary = self.starts_at(grammar.not, action.end) && self.tokens[action.end].pause == Pause::None;
+        if scope.is_negated || is_auxiliary {
+            return Mood::Forbidden;
+        }
+        let is_imperative = self.is_imperative(scope.start);
+        let clause_end = self.next_pause(action.start, Pause::Semicolon);
+        let in_main_clause = |tag: &&Tag| {
+            let scope = self.scope_at(tag.start);
+            (action.end..clause_end).contains(&tag.start) && !scope.in_condition && !scope.in_relative
+        };
+        let is_verdict = |tag: &Tag| tag.end == clause_end && self.tokens[tag.start].pause != Pause::None;
+        let is_condemned = self.all(grammar.taboo).filter(in_main_clause).any(|tag| !is_imperative || is_verdict(tag));
+        let is_denied = self.all(grammar.not).filter(in_main_clause).any(|tag| {
+            let is_predicate = self.ends_at(grammar.be, tag.start) || self.ends_at(grammar.modal, tag.start);
+            let is_same_clause = tag.start < self.next_pause(action.start, Pause::Colon);
+            !is_imperative && is_same_clause && (is_predicate || self.tokens[tag.start].pause == Pause::None)
+        });
+        let is_gerund_subject = self.form(scope.start) == Form::Ing && scope.start == action.start;
+        if is_condemned || is_denied {
+            Mood::Forbidden
+        } else if is_gerund_subject && self.starts_at(grammar.verb, action.start) && !self.has(grammar.permitted) {
+            Mood::Mentioned
+        } else {
+            Mood::Ordered
+        }
+    }
+
+    fn is_imperative(&self, start: usize) -> bool {
+        let first = (start..self.tokens.len()).find(|index| !self.starts_at(self.grammar.adverb, *index));
+        first.is_some_and(|first| {
+            self.starts_at(self.grammar.verb, first)
+                && self.form(first) == Form::Base
+                && !self.tokens[first].has_article
+        })
+    }
+
+    /// As in `the client retries` or `we retried`, unlike `the reviewer rejects` or `tests may be skipped`.
+    fn is_description(&self, action: &Tag, start: usize) -> bool {
+        let grammar = self.grammar;
+        let subject = start..action.start;
+        let is_told = |verb: &Tag| {
+            let is_third_person = self.form(verb.start) == Form::S && !self.starts_at(grammar.be, verb.start);
+            (start + 1..action.start.min(start + 5)).contains(&verb.start)
+                && is_third_person
+                && self.is_description(verb, start)
+        };
+        if self.tokens.get(start).is_some_and(|first| first.has_article) && self.all(grammar.verb).any(is_told) {
+            return true;
+        }
+        if !self.starts_at(grammar.verb, action.start) {
+            return false;
+        }
+        if subject.is_empty() {
+            return self.form(start) == Form::Ed;
+        }
+        if self.is_passive(action) {
+            return self.starts_at(grammar.product, start) && !self.starts_in(grammar.modal, subject);
+        }
+        let is_agent = self.starts_in(grammar.agent, subject.clone());
+        let value = self.next_pause(action.start, Pause::Colon);
+        let is_noun = self.tokens[action.start].has_article
+            || self.number(action.start - 1).is_some()
+            || self.starts_at(grammar.be, action.end)
+            || self.starts_in(grammar.number, value..value + 3);
+        match self.form(action.start) {
+            Form::Ed => true,
+            _ if is_agent || is_noun => false,
+            Form::S => true,
+            _ => !self.is_imperative(start) && self.starts_in(grammar.product, subject),
+        }
+    }
+
+    fn scope_at(&self, target: usize) -> Scope {
+        let grammar = self.grammar;
+        let (mut scope, mut outside_brackets) = (Scope::default(), None);
+        for index in 0..=target {
+            let afresh = Scope { start: index, ..Scope::default() };
+            let is_leading_condition = scope.in_condition && self.opens_with_condition(scope.start);
+            match self.tokens[index].pause {
+                Pause::None => {}
+                Pause::Open => outside_brackets = Some(scope),
+                Pause::Close => scope = outside_brackets.take().unwrap_or(scope),
+                Pause::Comma if is_leading_condition && !scope.is_negated => scope = afresh,
+                Pause::Comma if self.continues_list(index) => scope = outside_brackets.take().unwrap_or(scope),
+                Pause::Comma if self.starts_at(grammar.modal, index) => scope = Scope { start: scope.start, ..afresh },
+                Pause::Comma if self.is_imperative(index) || self.starts_at(grammar.agent, index) => scope = afresh,
+                Pause::Comma => (scope.in_condition, scope.in_relative) = (false, false),
+                Pause::Colon | Pause::Semicolon | Pause::Question => scope = afresh,
+            }
+            if index == target {
+                let lacks_comma = is_leading_condition && self.next_pause(index, Pause::Comma) == self.tokens.len();
+                let has_subject = [grammar.agent, grammar.modal, grammar.preposition, grammar.not]
+                    .iter()
+                    .any(|concept| self.ends_at(*concept, index));
+                if lacks_comma && !has_subject && self.is_imperative(index) {
+                    scope = afresh;
+                }
+            } else {
+                self.step(&mut scope, index);
+            }
+        }
+        let clause_end = self.next_pause(target, Pause::Colon);
+        scope.in_condition |= self.tokens.get(clause_end).is_some_and(|token| token.pause == Pause::Question);
+        scope
+    }
+
+    fn step(&self, scope: &mut Scope, index: usize) {
+        let grammar = self.grammar;
+        let is = |concept| self.starts_at(concept, index);
+        let is_main = !scope.in_condition && !scope.in_relative;
+        if is(grammar.restart) && !(scope.is_negated && self.ends_at(grammar.conjunction, index)) {
+            *scope = Scope { start: index + 1, ..Scope::default() };
+        } else if is(grammar.condition) {
+            scope.in_condition = true;
+        } else if is(grammar.relative) && index > scope.start {
+            scope.in_relative = true;
+        } else if is(grammar.not) && is_main {
+            scope.is_negated = true;
+        } else if is(grammar.taboo) && is_main && !self.is_imperative(scope.start) {
+            scope.is_negated |= self.starts_in(grammar.be, scope.start..index);
+        } else if is(grammar.report) && is_main && self.is_imperative(scope.start) {
+            scope.is_reported = true;
+        } else if is(grammar.conjunction) && self.is_imperative(index + 1) && !scope.in_relative {
+            scope.is_reported = false;
+        } else if (is(grammar.modal) || is(grammar.be)) && !self.is_imperative(scope.start) {
+            // The main verb ends a clause inside the subject: `tests that fail may be skipped`.
+            let ends_clause = !self.ends_at(grammar.relative, index) && !self.ends_at(grammar.agent, index);
+            scope.in_relative &= !ends_clause;
+        }
+    }
+
+    fn opens_with_condition(&self, start: usize) -> bool {
+        let adverb = usize::from(self.starts_at(self.grammar.adverb, start));
+        self.starts_in(self.grammar.condition, start..start + adverb + 1)
+    }
+
+    /// Whether the comma before `index` is that of `never guess, retry or skip`.
+    fn continues_list(&self, index: usize) -> bool {
+        let grammar = self.grammar;
+        let is_new_order = self.starts_at(grammar.adverb, index) || self.starts_at(grammar.agent, index);
+        let is_aside = self.starts_at(grammar.not, index.saturating_sub(1));
+        is_aside || !is_new_order && self.starts_in(grammar.conjunction, index..self.next_pause(index, Pause::Colon))
+    }
+
+    /// Japanese puts negation and conditions after the verb.
+    fn japanese_mood(&self, action: &Tag) -> Mood {
+        let grammar = self.grammar;
+        let mut end = self.next_pause(action.end - 1, Pause::Comma);
+        while end < self.tokens.len() && self.is_unfinished(end) {
+            end = self.next_pause(end, Pause::Comma);
+        }
+        let after = action.end..end;
+        let first = |concept| self.all(concept).map(|tag| tag.start).find(|start| after.contains(start));
+        let mut negations = self.all(grammar.not).filter(|tag| after.contains(&tag.start));
+        // In `直して止めずに続ける` the negation belongs to the second verb alone.
+        let ends_clause = |tag: &Tag| tag.end + 7 >= end && !self.starts_in(grammar.verb, tag.end..end);
+        let is_negated = negations.any(|tag| tag.start <= action.end + 2 || ends_clause(tag));
+        let is_past = self.is_one_of(end - 1, "た") && end == self.tokens.len();
+        let is_supposed = first(grammar.condition).is_some_and(|start| start <= action.end + 6);
+        if is_supposed || is_past || first(grammar.report).is_some() {
+            Mood::Mentioned
+        } else if is_negated || first(grammar.taboo).is_some() {
+            Mood::Forbidden
+        } else {
+            Mood::Ordered
+        }
+    }
+
+    /// Whether the Japanese clause that pauses before `index` still waits for its predicate.
+    fn is_unfinished(&self, index: usize) -> bool {
+        let is_listed = self.is_one_of(index - 1, "り") && self.is_one_of(index.saturating_sub(2), "ただ");
+        let is_finished = self.is_one_of(index - 1, "しきぎちびみりいえけげせてでねべめれずにるうくすたばらとがも");
+        self.tokens[index].pause <= Pause::Colon && (is_listed || !is_finished)
+    }
+}

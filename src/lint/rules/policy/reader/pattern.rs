@@ -1,0 +1,169 @@
+//! Patterns over the tags of a sentence.
+//!
+//! A pattern is terms joined by `;`. All must match, except that a term which starts with `-` must not. A term is
+//! slots joined by links. A slot is concepts or `[words, and phrases]` joined by `|`; `#` is a number above the limit.
+//!
+//! | Mark on a slot | The sentence must | Link | The second slot is |
+//! |---|---|---|---|
+//! | `!` | order or allow it | `+` | next |
+//! | `~` | forbid it | `>` | a few words later in the clause |
+//! | `?` | do either | `>>` | anywhere later |
+//! | `*` | order it, in so many words | `&` | nearby in the clause, on either side |
+//! | | | `@` | the object of the first |
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use super::lexicon::{Concept, Lexicon, Tag};
+use super::mood::Mood;
+use super::sentence::Sentence;
+use super::tokens::Pause;
+
+#[derive(Clone, Copy)]
+enum Link {
+    Next,
+    Soon,
+    Later,
+    Near,
+    Object,
+}
+
+struct Slot {
+    /// To the slot before it.
+    link: Option<Link>,
+    /// Empty if any will do.
+    moods: &'static [Mood],
+    concepts: Vec<Concept>,
+    is_in_command: bool,
+    is_over_limit: bool,
+}
+
+pub struct Pattern {
+    required: Vec<Vec<Slot>>,
+    excluded: Vec<Vec<Slot>>,
+}
+
+/// A sentence, and what its surroundings add to it.
+pub struct Reading<'a> {
+    pub sentence: &'a Sentence<'a>,
+    pub limit: u32,
+    /// It is an item of a list under `Never:`.
+    pub is_negated: bool,
+}
+
+impl Pattern {
+    pub fn parse(source: &str, lexicon: &mut Lexicon) -> Self {
+        let mut pattern = Self { required: Vec::new(), excluded: Vec::new() };
+        for term in source.split(';').map(str::trim) {
+            match term.strip_prefix('-') {
+                Some(term) => pattern.excluded.push(parse_term(term, lexicon)),
+                None => pattern.required.push(parse_term(term, lexicon)),
+            }
+        }
+        pattern
+    }
+
+    /// The concepts of each slot that must be filled.
+    pub fn slots(&self) -> impl Iterator<Item = &[Concept]> {
+        self.required.iter().flatten().map(|slot| slot.concepts.as_slice())
+    }
+
+    /// The tokens from the first slot to the last.
+    pub fn find(&self, reading: &Reading) -> Option<Range<usize>> {
+        let mut terms = self.required.iter().map(|term| reading.find(term));
+        let found = terms.next()??;
+        let found = terms.try_fold(found, |found, term| Some(join(&found, &term?)))?;
+        self.excluded.iter().all(|term| reading.find(term).is_none()).then_some(found)
+    }
+}
+
+fn parse_term(mut rest: &str, lexicon: &mut Lexicon) -> Vec<Slot> {
+    let (mut slots, mut link) = (Vec::new(), None);
+    loop {
+        let (source, tail) = rest.split_at(rest.find(['+', '>', '&', '@']).unwrap_or(rest.len()));
+        slots.push(parse_slot(source.trim(), link, lexicon));
+        let links = [(">>", Link::Later), (">", Link::Soon), ("+", Link::Next), ("&", Link::Near), ("@", Link::Object)];
+        let Some(next) = links.iter().find_map(|(sign, link)| Some((tail.strip_prefix(sign)?, Some(*link)))) else {
+            return slots;
+        };
+        (rest, link) = next;
+    }
+}
+
+fn parse_slot(source: &str, link: Option<Link>, lexicon: &mut Lexicon) -> Slot {
+    let moods: &[Mood] = match source.chars().next() {
+        Some('!' | '*') => &[Mood::Ordered],
+        Some('~') => &[Mood::Forbidden],
+        Some('?') => &[Mood::Ordered, Mood::Forbidden],
+        _ => &[],
+    };
+    let is_in_command = source.starts_with('*');
+    let source = source.trim_start_matches(['!', '*', '~', '?']);
+    let concepts = source.split('|').map(str::trim).map(|choice| match choice.strip_prefix('[') {
+        Some(phrases) => lexicon.add_unnamed(phrases.trim_end_matches(']')),
+        None => lexicon.concept(if choice == "#" { "number" } else { choice }),
+    });
+    Slot { link, moods, concepts: concepts.collect(), is_in_command, is_over_limit: source == "#" }
+}
+
+fn join(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
+    a.start.min(b.start)..a.end.max(b.end)
+}
+
+impl Reading<'_> {
+    fn find(&self, term: &[Slot]) -> Option<Range<usize>> {
+        // Moods cost the most, so they are left until the words are known to be in place.
+        self.find_where(term, |_, _| true)?;
+        self.find_where(term, |slot, tag| {
+            (slot.moods.is_empty() || slot.moods.contains(&self.mood(tag)))
+                && (!slot.is_in_command || self.sentence.is_in_command(tag))
+        })
+    }
+
+    /// Matches slot by slot, keeping every tag that the term so far can end on; backtracking would not be linear.
+    fn find_where(&self, term: &[Slot], fits: impl Fn(&Slot, &Tag) -> bool) -> Option<Range<usize>> {
+        let sentence = self.sentence;
+        let mut reached: Vec<(&Tag, Range<usize>)> = Vec::new();
+        for slot in term {
+            let earlier = reached.len();
+            for tag in slot.concepts.iter().flat_map(|concept| sentence.all(*concept)) {
+                let mut found = tag.start..tag.end;
+                if let Some(link) = slot.link {
+                    let before = reached[..earlier].iter().find(|(before, _)| self.is_linked(before, link, tag));
+                    let Some((_, before)) = before else { continue };
+                    found = join(&found, before);
+                }
+                if (!slot.is_over_limit || sentence.number(tag.start) > Some(self.limit)) && fits(slot, tag) {
+                    reached.push((tag, found));
+                }
+            }
+            reached.drain(..earlier);
+            reached.first()?;
+        }
+        reached.into_iter().map(|(_, found)| found).min_by_key(|found| (found.start, Reverse(found.end)))
+    }
+
+    fn mood(&self, tag: &Tag) -> Mood {
+        match self.sentence.mood(tag) {
+            Mood::Ordered if self.is_negated => Mood::Forbidden,
+            mood => mood,
+        }
+    }
+
+    fn is_linked(&self, first: &Tag, link: Link, second: &Tag) -> bool {
+        let is_within = |first, second, most| {
+            self.sentence.gap(first, second).is_some_and(|(width, pause)| width <= most && pause <= Pause::Comma)
+        };
+        match link {
+            Link::Next => {
+                second.start <= first.end + 1
+                    && (self.sentence.gap(first, second))
+                        .is_some_and(|(width, pause)| width <= 1 && !matches!(pause, Pause::Comma | Pause::Semicolon))
+            }
+            Link::Soon => is_within(first, second, 8),
+            Link::Later => first.end <= second.start,
+            Link::Near => is_within(first, second, 22) || is_within(second, first, 22),
+            Link::Object => self.sentence.is_object(first, second),
+        }
+    }
+}

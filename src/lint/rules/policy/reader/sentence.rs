@@ -1,0 +1,186 @@
+//! A sentence whose words and phrases are tagged with concepts, and how two of its tags can be related.
+
+use std::ops::Range;
+
+use super::lexicon::{Concept, Form, Lexicon, Tag, Word};
+use super::tokens::{Pause, Scanner, Spelling, Token};
+
+const CARDINALS: &str = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
+                         sixteen seventeen eighteen nineteen twenty";
+const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth";
+const SHORT_ORDINALS: &str = "1st 2nd 3rd 4th 5th 6th 7th 8th 9th 10th";
+const MULTIPLES: &str = "1x 2x 3x 4x 5x 6x 7x 8x 9x 10x";
+const KANJI_NUMBERS: &str = "一 二 三 四 五 六 七 八 九 十";
+const OTHER_NUMBERS: [(&str, u32); 6] =
+    [("twice", 2), ("thrice", 3), ("dozen", 12), ("thirty", 30), ("fifty", 50), ("hundred", 100)];
+
+macro_rules! grammar {
+    ($($name:ident),+) => {
+        /// The concepts that the reader itself needs.
+        pub struct Grammar {
+            $(pub $name: Concept,)+
+        }
+
+        impl Grammar {
+            pub fn of(lexicon: &Lexicon) -> Self {
+                Self { $($name: lexicon.concept(stringify!($name)),)+ }
+            }
+        }
+    };
+}
+
+grammar!(
+    adverb,
+    agent,
+    be,
+    both_sides,
+    condition,
+    conjunction,
+    duty,
+    following,
+    later,
+    modal,
+    not,
+    number,
+    permitted,
+    preposition,
+    product,
+    pronoun,
+    relative,
+    report,
+    restart,
+    taboo,
+    verb
+);
+
+pub fn add_numbers(lexicon: &mut Lexicon) {
+    let series = [CARDINALS, ORDINALS, SHORT_ORDINALS, MULTIPLES, KANJI_NUMBERS].map(|words| words.split(' ').zip(1..));
+    for (word, value) in series.into_iter().flatten().chain(OTHER_NUMBERS) {
+        lexicon.set_number(word, value);
+    }
+}
+
+/// One buffer serves all the sentences of a file.
+pub struct Sentence<'a> {
+    lexicon: &'a Lexicon,
+    pub grammar: &'a Grammar,
+    pub tokens: Vec<Token>,
+    words: Vec<Word>,
+    pub tags: Vec<Tag>,
+    /// By concept.
+    present: Vec<bool>,
+}
+
+impl<'a> Sentence<'a> {
+    pub fn new(lexicon: &'a Lexicon, grammar: &'a Grammar) -> Self {
+        let present = vec![false; lexicon.concept_count()];
+        Self { lexicon, grammar, tokens: Vec::new(), words: Vec::new(), tags: Vec::new(), present }
+    }
+
+    /// Becomes the scanner's next sentence, if it has one.
+    pub fn read(&mut self, scanner: &mut Scanner) -> bool {
+        self.tags.drain(..).for_each(|tag| self.present[usize::from(tag.concept.0)] = false);
+        let is_read = scanner.sentence(&mut self.tokens);
+        self.words.clear();
+        self.words.extend(self.tokens.iter().map(|token| self.lexicon.word(token)));
+        self.lexicon.tag(&self.tokens, &self.words, &mut self.tags);
+        for start in 0..self.tokens.len() {
+            if self.number(start).is_some() {
+                self.tags.push(Tag { concept: self.grammar.number, start, end: start + 1 });
+            }
+        }
+        self.tags.iter().for_each(|tag| self.present[usize::from(tag.concept.0)] = true);
+        is_read
+    }
+
+    pub fn has(&self, concept: Concept) -> bool {
+        self.present[usize::from(concept.0)]
+    }
+
+    pub fn all(&self, concept: Concept) -> impl Iterator<Item = &Tag> {
+        let tags = if self.has(concept) { self.tags.as_slice() } else { &[] };
+        tags.iter().filter(move |tag| tag.concept == concept)
+    }
+
+    pub fn starts_at(&self, concept: Concept, index: usize) -> bool {
+        self.starts_in(concept, index..index + 1)
+    }
+
+    pub fn starts_in(&self, concept: Concept, range: Range<usize>) -> bool {
+        self.all(concept).any(|tag| range.contains(&tag.start))
+    }
+
+    pub fn ends_at(&self, concept: Concept, end: usize) -> bool {
+        self.all(concept).any(|tag| tag.end == end)
+    }
+
+    pub fn number(&self, index: usize) -> Option<u32> {
+        self.tokens.get(index)?.number.or(self.words.get(index)?.number)
+    }
+
+    pub fn form(&self, index: usize) -> Form {
+        self.words.get(index).map_or(Form::Base, |word| word.form)
+    }
+
+    /// Whether the token at `index` is one of these Japanese characters.
+    pub fn is_one_of(&self, index: usize, characters: &str) -> bool {
+        self.tokens.get(index).is_some_and(|token| characters.chars().any(|c| Spelling::of_char(c) == token.spelling))
+    }
+
+    pub fn is_japanese(&self, tag: &Tag) -> bool {
+        self.tokens[tag.start..].iter().take(tag.end - tag.start + 1).any(|token| token.is_japanese)
+    }
+
+    /// The first token after `index` that follows a pause of at least this strength, or the end.
+    pub fn next_pause(&self, index: usize, pause: Pause) -> usize {
+        (index + 1..self.tokens.len()).find(|next| self.tokens[*next].pause >= pause).unwrap_or(self.tokens.len())
+    }
+
+    /// The distance from `first` to a later `second` in half words, and the strongest pause on the way.
+    pub fn gap(&self, first: &Tag, second: &Tag) -> Option<(usize, Pause)> {
+        let between = self.tokens.get(first.end..second.start)?;
+        let width = between.iter().map(|token| if token.is_japanese { 1 } else { 2 }).sum();
+        Some((width, between.iter().map(|token| token.pause).fold(self.tokens[second.start].pause, Pause::max)))
+    }
+
+    pub fn is_passive(&self, verb: &Tag) -> bool {
+        self.form(verb.start) == Form::Ed && self.starts_in(self.grammar.be, verb.start.saturating_sub(3)..verb.start)
+    }
+
+    /// Whether `verb` acts on `noun`.
+    pub fn is_object(&self, verb: &Tag, noun: &Tag) -> bool {
+        if self.is_japanese(verb) {
+            return self.is_japanese_object(verb, noun);
+        }
+        let grammar = self.grammar;
+        if let Some((width, _)) = self.gap(noun, verb) {
+            let refers_back = (verb.end..verb.end + 3)
+                .find(|index| !self.starts_at(grammar.conjunction, *index) && !self.starts_at(grammar.verb, *index))
+                .is_some_and(|index| self.starts_at(grammar.pronoun, index));
+            return width <= 24 && (refers_back || self.is_passive(verb));
+        }
+        let Some((width, pause)) = self.gap(verb, noun) else { return false };
+        let begins_another_order = |index: usize| {
+            let is_joined = self.tokens[index].pause == Pause::Comma || self.ends_at(grammar.conjunction, index);
+            is_joined && index > verb.end + 1 && self.form(index) == Form::Base && self.starts_at(grammar.verb, index)
+        };
+        let between = verb.end..noun.start;
+        let stops = [grammar.preposition, grammar.condition, grammar.relative, grammar.not, grammar.restart];
+        width <= 12
+            && pause <= Pause::Comma
+            && !stops.iter().any(|stop| self.starts_in(*stop, between.clone()))
+            && !between.into_iter().any(begins_another_order)
+    }
+
+    fn is_japanese_object(&self, verb: &Tag, noun: &Tag) -> bool {
+        let Some((width, _)) = self.gap(noun, verb) else { return false };
+        let mut objects = (noun.end + 1..verb.start).filter(|index| self.is_one_of(*index, "を"));
+        let is_listed = self.is_one_of(noun.end, "やな")
+            || self.tokens[noun.end].pause == Pause::Comma
+            || (self.is_one_of(noun.end, "と") && width <= 6);
+        width == 0
+            || (width == 1 && self.is_one_of(noun.end, "の"))
+            || (width <= 24 && self.is_one_of(noun.end, "をはも") && objects.next().is_none())
+            || (width <= 16 && is_listed && objects.count() <= 1)
+    }
+}

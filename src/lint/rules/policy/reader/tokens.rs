@@ -1,0 +1,262 @@
+//! Cuts prose into sentences of tokens. Case, width and emphasis marks are folded away; spans stay exact.
+
+use std::ops::Range;
+
+use unicode_normalization::char::{compose, decompose_compatible};
+
+/// Longer sentences are cut, which keeps matching linear in the size of a file.
+const MAX_SENTENCE_TOKENS: usize = 160;
+/// How far a closing quotation mark or bracket is looked for.
+const MAX_QUOTATION_BYTES: usize = 600;
+
+/// A hash of a word's folded spelling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spelling(pub u64);
+
+impl Spelling {
+    const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
+
+    pub const fn of(ascii: &str) -> Self {
+        let (mut spelling, mut index) = (Self::EMPTY, 0);
+        while index < ascii.len() {
+            spelling = spelling.and(ascii.as_bytes()[index] as char);
+            index += 1;
+        }
+        spelling
+    }
+
+    pub const fn and(self, letter: char) -> Self {
+        Self((self.0 ^ letter as u64).wrapping_mul(0x0100_0000_01b3))
+    }
+
+    pub const fn of_char(letter: char) -> Self {
+        Self::EMPTY.and(letter)
+    }
+}
+
+/// Left out of sentences, so that `make the test pass` and `make tests pass` read alike.
+const ARTICLES: [Spelling; 6] = [
+    Spelling::of("the"),
+    Spelling::of("a"),
+    Spelling::of("an"),
+    Spelling::of("your"),
+    Spelling::of("our"),
+    Spelling::of("their"),
+];
+const ABBREVIATIONS: [Spelling; 5] =
+    [Spelling::of("e.g"), Spelling::of("i.e"), Spelling::of("vs"), Spelling::of("approx"), Spelling::of("incl")];
+
+/// The punctuation before a token, from weakest to strongest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Pause {
+    None,
+    Open,
+    Close,
+    Comma,
+    /// Also an arrow or the edge of a table cell.
+    Colon,
+    /// Also a dash.
+    Semicolon,
+    Question,
+}
+
+/// A word, or one character of Japanese, which has no spaces to tell its words by.
+#[derive(Clone, Debug)]
+pub struct Token {
+    pub spelling: Spelling,
+    pub span: Range<usize>,
+    pub pause: Pause,
+    /// Its value, if it is written in digits.
+    pub number: Option<u32>,
+    pub is_japanese: bool,
+    /// Inside quotation marks or backticks that hold more than a word.
+    pub is_quoted: bool,
+    pub has_article: bool,
+}
+
+pub struct Scanner<'a> {
+    text: &'a str,
+    at: usize,
+    quoted_until: usize,
+    /// The end of the last quotation of any length, whose closing mark opens nothing.
+    closed_at: usize,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, at: 0, quoted_until: 0, closed_at: 0 }
+    }
+
+    /// Fills `tokens` with the next sentence; false at the end of the text.
+    pub fn sentence(&mut self, tokens: &mut Vec<Token>) -> bool {
+        tokens.clear();
+        let (mut pause, mut has_article) = (Pause::None, false);
+        while tokens.len() < MAX_SENTENCE_TOKENS {
+            let start = self.at;
+            let Some((letter, next)) = self.char_at(start) else { break };
+            self.at = next;
+            let (spelling, number) = match letter {
+                'a'..='z' => self.word(letter),
+                ' ' | '\n' | '*' | '_' | '/' => continue,
+                '%' => (Spelling::of_char(letter), None),
+                _ if is_japanese(letter) => (Spelling::of_char(self.voiced(letter)), None),
+                _ if letter.is_alphanumeric() => self.word(letter),
+                '.' | '!' | '。' if self.ends_sentence(letter, tokens) => break,
+                _ => {
+                    pause = pause.max(self.punctuation(letter, start));
+                    continue;
+                }
+            };
+            if ARTICLES.contains(&spelling) {
+                has_article = true;
+                continue;
+            }
+            let (is_japanese, is_quoted) = (is_japanese(letter), start < self.quoted_until);
+            tokens.push(Token { spelling, span: start..self.at, pause, number, is_japanese, is_quoted, has_article });
+            (pause, has_article) = (Pause::None, false);
+        }
+        if pause == Pause::Question {
+            // A question that nothing answers orders nothing.
+            tokens.iter_mut().for_each(|token| token.is_quoted = true);
+        }
+        !tokens.is_empty()
+    }
+
+    /// The folded character at `at`, and where the next one starts.
+    #[inline(always)]
+    fn char_at(&self, at: usize) -> Option<(char, usize)> {
+        let byte = *self.text.as_bytes().get(at)?;
+        if byte.is_ascii() { Some((byte.to_ascii_lowercase().into(), at + 1)) } else { self.wide_char_at(at) }
+    }
+
+    fn wide_char_at(&self, at: usize) -> Option<(char, usize)> {
+        let letter = self.text.get(at..)?.chars().next()?;
+        Some((fold(letter), at + letter.len_utf8()))
+    }
+
+    fn is_word_at(&self, at: usize) -> bool {
+        self.char_at(at).is_some_and(|(letter, _)| is_word_letter(letter))
+    }
+
+    #[inline(always)]
+    fn word(&mut self, first: char) -> (Spelling, Option<u32>) {
+        let (mut spelling, mut number) = (Spelling::of_char(first), first.to_digit(10));
+        loop {
+            // Nearly every word is ASCII letters up to a space.
+            let rest = self.text.as_bytes().get(self.at..).unwrap_or_default();
+            let mut letters = 0;
+            for letter in rest.iter().take_while(|byte| byte.is_ascii_alphabetic()) {
+                spelling = spelling.and(char::from(letter | 0x20));
+                letters += 1;
+            }
+            self.at += letters;
+            number = number.filter(|_| letters == 0);
+            let Some((letter, next)) = self.char_at(self.at).filter(|(letter, _)| *letter != ' ') else { break };
+            if is_word_letter(letter) || (letter == '.' && self.is_word_at(next)) {
+                spelling = spelling.and(letter);
+                number = number.and_then(|value| Some(value.saturating_mul(10).saturating_add(letter.to_digit(10)?)));
+            } else if letter != '\'' || !self.is_word_at(next) {
+                break;
+            }
+            self.at = next;
+        }
+        (spelling, number)
+    }
+
+    /// Joins a kana with the separate voicing mark of half-width or decomposed text.
+    fn voiced(&mut self, kana: char) -> char {
+        let Some((mark @ ('\u{3099}' | '\u{309a}'), next)) = self.char_at(self.at) else { return kana };
+        self.at = next;
+        compose(kana, mark).unwrap_or(kana)
+    }
+
+    fn ends_sentence(&self, mark: char, tokens: &[Token]) -> bool {
+        let Some(last) = tokens.last() else { return false };
+        let is_inside_quotation = self.at + '」'.len_utf8() < self.quoted_until;
+        let is_inside_name = mark == '.' && !last.is_japanese && self.is_word_at(self.at);
+        !is_inside_quotation && !is_inside_name && !ABBREVIATIONS.contains(&last.spelling)
+    }
+
+    fn punctuation(&mut self, mark: char, start: usize) -> Pause {
+        let rest = self.text.get(self.at..).unwrap_or_default();
+        let follows_space =
+            self.text.get(..start).is_none_or(|before| before.is_empty() || before.ends_with([' ', '\n']));
+        match mark {
+            ',' | '、' => return Pause::Comma,
+            ':' | '|' | '→' | '=' | '】' => return Pause::Colon,
+            '-' if rest.starts_with('>') => return Pause::Colon,
+            ';' | '—' => return Pause::Semicolon,
+            '-' | '–' if follows_space && rest.trim_start_matches('-').starts_with([' ', '\n']) => {
+                return Pause::Semicolon;
+            }
+            '?' => return Pause::Question,
+            '(' => return Pause::Open,
+            ')' => return Pause::Close,
+            '<' if rest.starts_with("!--") => self.skip_past("-->"),
+            '{' if rest.starts_with("# ") || rest.starts_with("#-") => self.skip_past("#}"),
+            '{' if rest.starts_with('%') => self.skip_past("%}"),
+            ']' if rest.starts_with('(') => self.at = self.closing(')').unwrap_or(self.at),
+            '~' if rest.starts_with('~') => {
+                self.at += 1;
+                self.quote(start, '~');
+            }
+            '"' | '`' => self.quote(start, mark),
+            '\'' if follows_space => self.quote(start, mark),
+            '「' => self.quote(start, '」'),
+            '『' => self.quote(start, '』'),
+            _ => {}
+        }
+        Pause::None
+    }
+
+    fn skip_past(&mut self, end: &str) {
+        let found = self.text.get(self.at..).and_then(|rest| rest.find(end));
+        self.at = found.map_or(self.text.len(), |offset| self.at + offset + end.len());
+    }
+
+    fn quote(&mut self, start: usize, closer: char) {
+        if start < self.closed_at {
+            return;
+        }
+        let Some(end) = self.closing(closer) else { return };
+        let inside = self.text.get(self.at..end).unwrap_or_default();
+        let is_phrase = inside.contains([' ', '\n']) || inside.chars().filter(|c| is_japanese(*c)).count() > 3;
+        // A quoted word, such as `xhigh`, is still part of the order.
+        self.quoted_until = if is_phrase { end } else { self.quoted_until };
+        self.closed_at = end;
+    }
+
+    /// Where the text goes on after the next `closer`.
+    fn closing(&self, closer: char) -> Option<usize> {
+        let mut at = self.at;
+        while let Some((letter, next)) = self.char_at(at).filter(|_| at < self.at + MAX_QUOTATION_BYTES) {
+            if letter == closer && !(closer == '\'' && self.is_word_at(next)) {
+                return Some(next);
+            }
+            at = next;
+        }
+        None
+    }
+}
+
+fn fold(letter: char) -> char {
+    match letter {
+        '‘' | '’' => '\'',
+        '“' | '”' => '"',
+        _ if matches!(letter, 'ぁ'..='ゖ' | 'ァ'..='ー' | '一'..='鿿') => letter,
+        _ => {
+            let mut first = None;
+            decompose_compatible(letter, |part| first = first.or(Some(part)));
+            first.unwrap_or(letter).to_ascii_lowercase()
+        }
+    }
+}
+
+fn is_japanese(letter: char) -> bool {
+    matches!(letter, '々' | 'ぁ'..='ゖ' | 'ァ'..='ヺ' | 'ー' | '一'..='鿿')
+}
+
+#[inline]
+fn is_word_letter(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || (!letter.is_ascii() && !is_japanese(letter) && letter.is_alphanumeric())
+}

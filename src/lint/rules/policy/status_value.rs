@@ -1,0 +1,79 @@
+use unicode_normalization::UnicodeNormalization;
+
+use crate::files::markdown;
+use crate::lint::{Document, Finding, Rule, Severity};
+use crate::policy::{Field, Record, policy, same_keyword};
+
+pub static RULE: Rule = Rule {
+    id: "policy/status-value",
+    severity: Severity::Warning,
+    summary: "A prompt offers a status value that its record does not have",
+    explanation: "The parent acts on the exact value of lines such as `- VERDICT:` and `- STATUS:`, and has no step \
+        for any other. Use the record's own values, and put nuance in a free-text field. The record is the one named \
+        by the heading above the line; without such a heading, a line is checked if it is a verdict or offers one of a record's values.",
+};
+
+const MARKS: [char; 10] = [' ', '\t', '\u{3000}', '-', '*', '_', '`', '#', '>', '"'];
+
+pub fn check(document: &Document, findings: &mut Vec<Finding>) {
+    let mut title = "";
+    for line in markdown::lines(&document.text) {
+        let text = line.text.trim_start();
+        let labelled = text.split_once(':').or_else(|| text.split_once('：'));
+        let (label, rest) = labelled.unwrap_or((text, ""));
+        if text.starts_with('#') || (labelled.is_some() && rest.is_empty() && !text.starts_with('-')) {
+            title = label.trim_matches(MARKS);
+            continue;
+        }
+        let values = offered_values(rest);
+        let Some((record, field)) = field_of(title, label, &values) else { continue };
+        for value in values.into_iter().filter(|value| !allows(field, value)) {
+            let message = format!(
+                "`{value}` is no {} of a {}; the policy has {}",
+                field.name,
+                record.name,
+                field.values.join(", ")
+            );
+            let finding = Finding::new(&RULE, document, document.span_of(value), message);
+            findings.push(finding.help("use one of those values, and say the rest in a free-text field"));
+        }
+    }
+}
+
+/// The keywords of `A | B`, `A, B or C` or `<A/B>`, up to the first thing that is no keyword.
+fn offered_values(text: &str) -> Vec<&str> {
+    let is_keyword = |word: &&str| {
+        word.starts_with(char::is_uppercase)
+            && word.chars().count() > 1
+            && word.chars().all(|letter| letter.is_uppercase() || letter.is_numeric() || "_-＿".contains(letter))
+    };
+    let mut values = Vec::new();
+    for choice in text.split(['|', '｜', '/', '／', ',', '，', '、']).flat_map(|choice| choice.split(" or ")) {
+        let mut words = choice.split([' ', '\t', '\u{3000}', '`', '*', '<', '>', '[', ']', '"', '.', '\\', '（']);
+        let Some(first) = words.find(|word| !word.is_empty()) else { continue };
+        if !is_keyword(&first) {
+            break;
+        }
+        values.push(first);
+    }
+    values
+}
+
+fn field_of(title: &str, label: &str, values: &[&str]) -> Option<(&'static Record, &'static Field)> {
+    values.first()?;
+    let label = label.trim_matches(MARKS);
+    let key = label.rsplit([' ', '`', '*']).next()?;
+    let fields = policy().records.iter().flat_map(|record| record.fields.iter().map(move |field| (record, field)));
+    let closed = fields.filter(|(_, field)| !field.values.is_empty());
+    let is_named = |field: &Field| same_keyword(label, &field.name) || same_keyword(key, &field.name);
+    closed.clone().find(|(record, field)| same_keyword(title, &record.name) && is_named(field)).or_else(|| {
+        // Other formats have a `Status` or a `DECISION` too, so it takes capitals and a known value to point to ours.
+        let known = |field: &Field| values.iter().filter(|value| allows(field, value)).count();
+        let likeliest = closed.filter(|(_, field)| key == field.name).max_by_key(|(_, field)| known(field));
+        likeliest.filter(|(_, field)| !key.contains(char::is_lowercase) && (known(field) > 0 || key == "VERDICT"))
+    })
+}
+
+fn allows(field: &Field, value: &str) -> bool {
+    field.values.iter().any(|allowed| value.nfkc().eq(allowed.chars()))
+}
