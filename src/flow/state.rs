@@ -177,7 +177,7 @@ impl Flow {
         })
     }
 
-    pub(super) fn parse(text: &str) -> Result<Self> {
+    pub fn parse(text: &str) -> Result<Self> {
         stored::parse(text, |flow: &Self| flow.version, "restore it from git, or delete it and freeze again")
     }
 

@@ -96,6 +96,10 @@ pub fn review(project: &Project, feature: &str, id: Option<&str>, verdict: Verdi
     session.history_mut(&id).published = false;
     session.set_box(index, false)?;
     session.record(session.event(EventKind::ReviewReject, &id));
+    // A tick by hand had hidden this stop.
+    if let Some((stopped, stop)) = session.flow.stop_of(&id).map(|(stopped, stop)| (stopped.to_owned(), stop.clone())) {
+        return Err(session.commit()?.stopped(&stopped, &stop));
+    }
     if in_a_row >= limit {
         return trip(session, &id, StopCause::Rejections, format!("{in_a_row} of {limit} rejections in a row"));
     }

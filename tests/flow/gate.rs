@@ -1,0 +1,178 @@
+use crate::fixture::*;
+use crate::support::Project;
+
+/// The first fence, whose first line is line 6, holds `commands`.
+fn starting_with(commands: &str) -> Project {
+    let project = built();
+    project.edit(QUICKSTART, "sh notes.sh list\n```", &format!("{commands}\n```"));
+    project
+}
+
+#[test]
+fn checked_and_stated_items_are_told_apart() {
+    let project = built();
+    let output = project.refused("gate notes --evidence 3=traced --evidence Real_IO=file").says("10 of 14").stdout;
+    let [commands, checked, stated] =
+        ["    sh notes.sh list\n", "Checked by cf-gen", "Stated by the parent"].map(|it| output.find(it).unwrap());
+    assert!(commands < checked && checked < stated);
+    assert_eq!(output[checked..stated].matches("  pass ").count(), 8);
+    let flags =
+        "--evidence criteria=TEXT --evidence operable=TEXT --evidence no-critical-bug=TEXT --evidence tests=TEXT`";
+    assert!(output.contains(&format!("`cf-gen gate notes {flags}")), "{output}");
+    project.assert_stage("frozen");
+    assert!(!project.exists(HANDOFF));
+    project.run("gate notes --evidence 15=x").exits(2).says("unknown evidence key");
+}
+
+#[test]
+fn the_first_failing_command_fails_it_whatever_the_evidence() {
+    for (commands, line) in [
+        ("false\ntrue", 6),
+        ("# a remark\n\ncd missing && true\ntrue", 8),
+        ("! true\ntrue", 6),
+        ("false; true", 6),
+        ("cat <<EOF\nfalse\nEOF\nif true\nthen true\nfi\ntrue &&\n  test 'a\n' = \\\n  b\ntrue", 12),
+        ("true\nif then", 7),
+    ] {
+        let run = starting_with(commands).refused(&format!("{GATE} --evidence starts=trust-me"));
+        run.says(&format!("FAIL     1 starts             .kiro/specs/notes/quickstart.md:{line}: "));
+    }
+    starting_with("echo port in use >&2; exit 3").refused(GATE).says("ends:\n    port in use\n").says("exited with 3");
+}
+
+#[test]
+fn a_hollow_quick_start_does_not_pass() {
+    let project = built();
+    let text = project.read(QUICKSTART);
+    let idle = text.split("```sh cf-verify").next().unwrap().to_owned() + "```sh cf-verify\necho ok; true\n```\n";
+    for (quickstart, why) in [
+        (text.replace(" cf-verify", ""), "no fence marked"),
+        (idle, "start nothing"),
+        (text.replace("A POSIX shell.", "TBD"), "lacks: Prerequisites"),
+        (text.replace("`sample.txt`", "See `data/seed.json`."), "no such file: data/seed.json"),
+        (text.replace("Search is not built.", "- None."), "these packets are open: 2"),
+        (text.replace("is not built.", "is D-007."), "cites D-007"),
+    ] {
+        project.write(QUICKSTART, quickstart).refused(GATE).says(why);
+    }
+    std::fs::remove_file(project.path(QUICKSTART)).unwrap();
+    project.refused(GATE).says("does not exist");
+    project
+        .write(QUICKSTART, text.replace("sh notes.sh list\n", &"true\n".repeat(501)))
+        .run(GATE)
+        .exits(2)
+        .says("500 lines");
+}
+
+#[test]
+fn it_runs_from_the_root_in_any_saved_form_and_without_git() {
+    let project = with_spec(Project::bare());
+    project.ok("freeze notes");
+    project.write_app();
+    let text = project.read(QUICKSTART);
+    for save in SAVED_FORMS {
+        project.write(QUICKSTART, save(&text)).ok(&format!("-C store {GATE}"));
+    }
+    project.append("notes.sh", "\n# later\n").refused("feedback notes --accept").says("notes.sh");
+}
+
+#[test]
+fn a_pass_is_tied_to_the_tree_and_not_to_its_commits() {
+    let project = evaluated();
+    project.write(".git/info/exclude", "*.log\n").write("run.log", "x").append(HANDOFF, "More.\n").commit();
+    assert_eq!(project.status()["problems"], serde_json::json!([]));
+    project.write("store/store.sh", "save() { :; }\nload() { :; }\n");
+    project.ok("status").says("changed since the gate passed: store/store.sh");
+    project.refused("feedback notes --accept").says("store/store.sh");
+    project.refused(GATE).says("earlier pass is void");
+    project.ok("work claim notes 2 --worker w");
+    project.write("store/store.sh", STORE).ok(GATE);
+    std::fs::remove_dir_all(project.path(".kiro/.run")).unwrap();
+    project.ok("feedback notes --accept");
+}
+
+#[test]
+fn the_handoff_is_drafted_until_an_agent_edits_it() {
+    let project = built();
+    project.ok("defer 'sort by date'");
+    project.ok(GATE).says("Drafted");
+    let handoff = project.read(HANDOFF);
+    for part in
+        ["- Task 1: A saved note", "- Stated for `real-io`: file", "- D-001: sort by date", "Search is not built."]
+    {
+        assert!(handoff.contains(part), "{part} is not in:\n{handoff}");
+    }
+    project.ok(&format!("lint {HANDOFF} --strict"));
+    project.edit(TASKS, "[ ] 2.", "[x] 2.").ok(GATE);
+    assert!(project.read(HANDOFF).contains("note is there after a restart\n- Task 2"));
+    let edited = project.append(HANDOFF, "Mine.\n").read(HANDOFF);
+    project.ok(GATE).says("as it is");
+    assert_eq!(project.read(HANDOFF), edited);
+}
+
+#[test]
+fn a_pass_stops_only_its_own_feature() {
+    let project = built();
+    project.write(".kiro/specs/other/tasks.md", parallel_tasks(2)).write(".kiro/specs/other/requirements.md", "Do.\n");
+    project.ok("freeze other");
+    project.ok("work claim other 1 --worker a");
+    project.ok("work claim notes 2 --worker b");
+    project.ok(GATE);
+    assert_eq!(project.row("2")["state"], "OPEN");
+    project.ok("work claim other 2 --worker b");
+    project.ok("work publish other 1 --status done");
+}
+
+#[cfg(target_os = "linux")]
+mod processes {
+    use std::process::Stdio;
+    use std::time::Duration;
+
+    use super::*;
+
+    const SERVER: &str =
+        "sh -c 'trap \"\" TERM; echo $$ >../pid; exec sleep 60' &\nuntil [ -s ../pid ]; do sleep 0.01; done";
+
+    fn is_running(project: &Project) -> bool {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", project.read("../pid").trim()));
+        stat.is_ok_and(|stat| !stat.contains(") Z "))
+    }
+
+    fn eventually(condition: impl Fn() -> bool) {
+        assert!((0..2000).any(|_| {
+            std::thread::sleep(Duration::from_millis(10));
+            condition()
+        }));
+    }
+
+    #[test]
+    fn a_server_lasts_through_the_fences_and_no_longer() {
+        for server in [SERVER.to_owned(), format!("setsid {SERVER}")] {
+            let project = starting_with(&server);
+            project.edit(QUICKSTART, "export", "kill -0 \"$(cat ../pid)\"\nexport").ok(GATE);
+            assert!(!is_running(&project));
+        }
+    }
+
+    #[test]
+    fn the_time_limit_ends_a_command_that_hangs() {
+        let project = starting_with(&format!("{SERVER}\nwait"));
+        project.refused(&format!("{GATE} --timeout 2")).says("`wait` was still running at the time limit of 2 s");
+        assert!(!is_running(&project));
+    }
+
+    #[test]
+    fn ending_the_gate_ends_its_processes() {
+        for signal in [rustix::process::Signal::INT, rustix::process::Signal::KILL] {
+            let project = starting_with(&format!("{SERVER}\n: >../ready; wait"));
+            let mut gate = project.command(GATE);
+            gate.env("TMPDIR", project.home()).stdout(Stdio::null()).stderr(Stdio::null());
+            let mut gate = gate.spawn().unwrap();
+            eventually(|| project.exists("../ready"));
+            rustix::process::kill_process(rustix::process::Pid::from_child(&gate), signal).unwrap();
+            assert!(!gate.wait().unwrap().success());
+            eventually(|| !is_running(&project));
+            project.assert_stage("frozen");
+        }
+    }
+}

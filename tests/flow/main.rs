@@ -1,0 +1,20 @@
+//! The workflow's commands, run as a parent and its workers run them.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod breaker;
+mod claim;
+mod end_to_end;
+mod events;
+mod fixture;
+mod freeze;
+mod gate;
+mod ledger;
+mod next;
+mod publish;
+mod sequences;
+mod stages;
+mod status;
+mod stored;
+mod stubs;

@@ -1,0 +1,83 @@
+use crate::fixture::*;
+
+#[test]
+fn a_packet_is_self_contained() {
+    let project = frozen();
+    project.configure("tiers: {claude: {terra: opus}}").ok("work claim notes 1.1 --worker w");
+    project.ok("work publish notes 1.1 --status done --fact 'one note a line'");
+    project.trip("1.2");
+    project.ok("work reopen notes 1.2 --class MISSING_CONTEXT --reason 'the file may not exist yet'");
+    let expected = "\
+# Packet 1.2 of notes: Save and reload
+Part of 1: A saved note is there after a restart
+Goal: the user keeps notes between runs
+Acceptance Criteria: add a note, restart, and it is listed
+Boundary: Store, Cli
+Out of Scope: editing, search
+Required Tests: one restart smoke test
+Stop Conditions: the smoke test passes
+Escalation Conditions: the file format must change
+Context: docs/format.md
+Spec: .kiro/specs/notes
+Writes: store/**
+Tier: terra-high
+Agent (codex): cf-terra, gpt-6.1-terra, effort high
+Agent (claude): cf-terra, opus, effort high
+Requirements:
+- 1.2 When the app starts again, the app shall still list every saved note.
+Known facts:
+- (1.1) one note a line
+Failed attempts:
+- red: first
+- red: second
+Was stopped (breaker): 2 of 2 fixes of `red` failed
+Reopened as MISSING_CONTEXT: the file may not exist yet
+Next: `cf-gen work claim notes 1.2 --worker NAME`
+";
+    assert_eq!(project.ok("work next notes").stdout, expected);
+}
+
+#[test]
+fn it_stays_small_in_a_long_plan_and_never_cuts_the_spec() {
+    let project = with_tasks(&parallel_tasks(500));
+    let mut flow = project.flow();
+    for n in 1..500 {
+        flow["packets"][n.to_string()] = serde_json::json!({ "facts": [format!("fact {n} {}", "x".repeat(300))] });
+    }
+    project.write(FLOW, flow.to_string()).write(TASKS, project.read(TASKS).replacen("[ ]", "[x]", 499));
+    let packet = project.ok("work next notes").says("# Packet 500").says("(499) fact 499").stdout;
+    assert!(packet.len() < 2000, "{packet}");
+    let long = "word ".repeat(900) + "end";
+    project.append(TASKS, &format!("  - {long}\n")).ok("work next notes").says(&long);
+}
+
+#[test]
+fn an_unchanged_kiro_spec_works() {
+    let project = draft();
+    let tasks = "- [x] 1. Set up\n- [ ] 2. Store\n  - [ ]* 2.1 Fuzz it\n  - [ ] 2.2 Save\n    - Append a line\n    - _Requirements: 1.1-1.2, 9.9_\n";
+    project.write(TASKS, tasks);
+    let packet = project.ok("work next notes").says("# Packet 2.2").says("- Append a line").says("not frozen");
+    packet.says("- 1.1 When the user adds").says("- 1.2 When").says("9.9 (not found").says("cf-terra, effort medium");
+    project.ok("freeze notes");
+    project.ok("work claim notes 2.2 --worker w --tier sol");
+    project.write("anything.txt", "x").ok("work publish notes 2.2 --status done");
+    assert_eq!(project.read(TASKS), tasks.replace("[ ] 2", "[x] 2"));
+    project.ok("work next notes").says("# Packet 2.1");
+}
+
+#[test]
+fn it_says_why_nothing_is_ready() {
+    let project = frozen();
+    project.ok("work next notes --tier sol").says("No packet is ready for sol").says("1.1 is for luna-medium");
+    project.ok("work claim notes 1.1 --worker ann");
+    project.ok("work next notes --tier luna").says("# Packet 2");
+    project.ok("work claim notes 2 --worker bob");
+    project
+        .ok("work next notes")
+        .says("1.1 is claimed by ann")
+        .says("1.2 depends on 1.1")
+        .says("work release notes 1.1");
+    project.ok("work next notes --id 1.2").says("# Packet 1.2").says("cannot be claimed now");
+    project.write(TASKS, project.read(TASKS).replace("[ ]", "[x]")).ok("work next notes").says("cf-gen gate notes");
+    project.write(TASKS, "").ok("work next notes").says("no numbered checkbox tasks");
+}

@@ -1,0 +1,67 @@
+use crate::fixture::*;
+use crate::support::{Project, Run};
+
+#[test]
+fn a_newer_format_is_refused_and_left_alone() {
+    for file in [FLOW, ".kiro/.run/claims.json"] {
+        let project = frozen();
+        let newer = r#"{"version": 2, "stage": "orbit"}"#;
+        project.write(file, newer).run("work claim notes 2 --worker w").exits(2).says(file).says("upgrade cf-gen");
+        assert_eq!(project.read(file), newer);
+    }
+}
+
+/// One branch trips the breaker of 1.1, and the other that of 2.
+fn conflicted() -> Project {
+    let project = frozen();
+    project.commit().git(&["checkout", "-qb", "side"]);
+    project.trip("2");
+    project.ok("work claim notes 1.1 --worker w");
+    project.ok("work publish notes 1.1 --status done --fact theirs");
+    project.commit().git(&["checkout", "-q", "main"]);
+    project.trip("1.1");
+    project.commit();
+    Run::of(project.program("git").args(["-c", "user.name=t", "-c", "user.email=t@example.com", "merge", "side"]))
+        .exits(1);
+    project
+}
+
+#[test]
+fn a_merge_conflict_is_refused_by_name_and_can_be_repaired() {
+    for is_committed in [false, true] {
+        let project = conflicted();
+        if is_committed {
+            project.commit();
+        }
+        for line in ["status notes", "work claim notes 1.2 --worker w", "freeze notes"] {
+            project.refused(line).says("notes/flow.json:").says("cf-gen freeze notes --repair");
+        }
+        project.ok("freeze notes --repair").says("building");
+        let packets = project.flow()["packets"].take();
+        assert_eq!([&packets["1.1"]["stop"]["cause"], &packets["2"]["stop"]["cause"]], ["breaker", "breaker"]);
+        assert_eq!(packets["1.1"]["facts"][0], "theirs");
+        project.ok("freeze notes --repair").says("no conflict");
+    }
+}
+
+#[test]
+fn another_kiro_folder_and_a_name_with_spaces_work() {
+    let project = Project::new();
+    project.configure("kiro_dir: docs/sdd").write("docs/sdd/specs/my notes/requirements.md", "Do it.\n");
+    project.write("docs/sdd/specs/my notes/tasks.md", parallel_tasks(1));
+    project.ok("freeze 'my notes'").says("cf-gen work next 'my notes'");
+    project.ok("work claim 'my notes' 1 --worker w");
+    project.ok("defer later");
+    project.ok("work publish 'my notes' 1 --status done");
+    assert!(project.exists("docs/sdd/.run/claims.json") && !project.exists(".kiro"));
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_is_written_through_a_link_that_leaves_the_project() {
+    let project = frozen();
+    std::fs::rename(project.path(TASKS), project.home().join("tasks.md")).unwrap();
+    project.link(TASKS, project.home().join("tasks.md")).ok("work claim notes 2 --worker w");
+    project.refused("work publish notes 2 --status done").says("outside the project");
+    assert_eq!(project.row("2")["state"], "CLAIMED");
+}
