@@ -38,6 +38,7 @@ pub(super) enum Standing<'a> {
 pub(super) struct Order<'a> {
     board: &'a Board<'a>,
     left_open: HashSet<&'a str>,
+    has_set_aside: bool,
     of_new: Schedule<'a>,
     of_left_open: Schedule<'a>,
 }
@@ -171,6 +172,7 @@ impl<'p> Board<'p> {
         let is_settled = |task: &Task| task.is_done() || self.is_deferred(task);
         Order {
             board: self,
+            has_set_aside: !left_open.is_empty() || self.open_packets().any(|packet| self.is_deferred(packet)),
             of_new: self.plan.schedule(|task| is_settled(task) || left_open.contains(task.id.as_str())),
             of_left_open: self.plan.schedule(is_settled),
             left_open,
@@ -219,6 +221,7 @@ impl<'a> Order<'a> {
         let plan = &self.board.plan;
         let schedule = if self.was_left_open(packet) { &self.of_left_open } else { &self.of_new };
         schedule.blocker(packet).or_else(|| {
+            self.has_set_aside.then_some(())?;
             let named = plan.lineage(packet).flat_map(|task| &task.depends).filter_map(|it| plan.named(it)).flatten();
             let named = named.map(|index| &plan.tasks[index]).filter(|task| !task.is_done());
             let mut with_children =

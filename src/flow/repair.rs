@@ -85,7 +85,14 @@ fn join(ours: Flow, theirs: Flow) -> Flow {
 fn latest_mark(flow: &Flow) -> Option<Timestamp> {
     let gates = flow.gates.iter().map(|gate| &gate.at);
     let feedback = flow.feedback.iter().map(|feedback| &feedback.at);
-    flow.freeze.iter().map(|freeze| &freeze.at).chain(gates).chain(feedback).map(|mark| mark.time).max()
+    flow.freeze
+        .iter()
+        .map(|freeze| &freeze.at)
+        .chain(gates)
+        .chain(feedback)
+        .chain(&flow.finished)
+        .map(|mark| mark.time)
+        .max()
 }
 
 /// A stop stands, unless the other side has since reopened the packet.
@@ -97,6 +104,7 @@ fn join_histories(a: History, b: History) -> History {
     }
     history.reviews = most(history.reviews, other.reviews);
     add_new(&mut history.attempts, other.attempts);
+    history.attempts.sort_by_key(|attempt| attempt.round);
     add_new(&mut history.facts, other.facts);
     history
 }

@@ -5,10 +5,11 @@ use std::ops::{Deref, DerefMut};
 
 use super::claims::{self, Claim, Roster};
 use super::events::{self, Ending, Event, EventKind};
+use super::git::Git;
 use super::snapshot::Snapshot;
 use super::stage::Step;
 use super::state::{FLOW_FILE, Flow, History};
-use super::{Board, RunDir, stored};
+use super::{Board, RunDir, Stage, stored};
 use crate::config::Project;
 use crate::error::{Error, Result};
 use crate::files::{Mutex, Text, read_bytes};
@@ -37,6 +38,8 @@ impl<'p> Session<'p> {
     /// `action` completes the words "… is refused".
     pub fn step(&mut self, step: Step, action: &str) -> Result<()> {
         self.flow.stage = self.stage_after(step, action)?;
+        let (finished, git) = (self.flow.finished.take(), Git::at(&self.project.root));
+        self.flow.finished = (self.flow.stage == Stage::Done).then(|| finished.unwrap_or_else(|| git.mark()));
         Ok(())
     }
 

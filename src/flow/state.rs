@@ -32,6 +32,9 @@ pub struct Flow {
     pub gates: Vec<GatePass>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub feedback: Vec<Feedback>,
+    /// When it reached `done`, for as long as it stays there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub finished: Option<Mark>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -156,6 +159,7 @@ impl Default for Flow {
             reviews: Reviews::default(),
             gates: Vec::new(),
             feedback: Vec::new(),
+            finished: None,
         }
     }
 }

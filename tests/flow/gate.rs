@@ -65,6 +65,29 @@ fn a_hollow_quick_start_does_not_pass() {
 }
 
 #[test]
+fn the_command_shown_to_the_human_must_be_one_that_was_tried() {
+    let project = built();
+    let text = project.write("smoke.sh", "sh ./notes.sh list\n").read(QUICKSTART);
+    let (rest, _) = text.split_once("```sh cf-verify\nexport").unwrap();
+    let after = text.rsplit("```\n").next().unwrap();
+    for (start, verified, code) in [
+        ("Run `bash notes.sh list`.", "sh notes.sh list", 0),
+        ("```sh\n$ NOTES=a sh notes.sh list\n```", "sh smoke.sh", 0),
+        ("`git status`, then open `http://localhost:3000`", "git --no-optional-locks status", 0),
+        ("Run `sh note.sh list`.", "sh notes.sh list", 1),
+        ("```\nnpm start\n```", "sh smoke.sh", 1),
+    ] {
+        let head = rest.replace("```sh cf-verify\nsh notes.sh list\n```", start);
+        project.write(
+            QUICKSTART,
+            format!("{head}Add a note.\n{after}\n## Verification\n```sh cf-verify\n{verified}\n```\n"),
+        );
+        let run = project.run(GATE).exits(code);
+        assert_eq!(run.stdout.contains("which no `sh cf-verify` fence runs"), code == 1);
+    }
+}
+
+#[test]
 fn it_runs_from_the_root_in_any_saved_form_and_without_git() {
     let project = with_spec(Project::bare());
     project.ok("freeze notes");

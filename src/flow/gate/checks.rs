@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::runner::{Failure, Run};
 use super::stubs::Stub;
-use super::{Gate, Item};
+use super::{Gate, Item, startup};
 use crate::config::Project;
 use crate::flow::state::StopCause;
 use crate::flow::{Board, counted, some_of, stored};
@@ -13,8 +13,6 @@ use crate::policy::{Proof, policy};
 use crate::spec::{LEDGER_FILE, Ledger, says_none};
 
 pub const MOCKS: &str = "Mocks / Stubs / Fakes";
-/// Commands that cannot start or exercise anything.
-const IDLE_COMMANDS: [&str; 8] = [":", "true", "echo", "printf", "exit", "cd", "sleep", "set"];
 const DATA_EXTENSIONS: [&str; 14] =
     ["csv", "db", "json", "jsonl", "md", "png", "sql", "sqlite", "toml", "tsv", "txt", "xml", "yaml", "yml"];
 
@@ -87,15 +85,10 @@ impl Inspection<'_> {
     }
 
     fn startup_tried(&self) -> Finding {
-        self.section("Start")?;
+        let start = self.section("Start")?;
         self.starts().map_err(|_| "not shown, since `starts` failed")?;
-        let lines = self.gate.scripts().iter().flat_map(|script| script.code.lines()).map(str::trim);
-        let mut commands =
-            lines.filter(|line| !line.starts_with('#')).flat_map(|line| line.split([';', '&', '|', '(', '`']));
-        if commands.all(|command| command.split_whitespace().next().is_none_or(|word| IDLE_COMMANDS.contains(&word))) {
-            return Err("the verification commands start nothing".to_owned());
-        }
-        Ok("run just now, from the project root".to_owned())
+        let verified: String = self.gate.scripts().iter().map(|script| script.code.as_str()).collect();
+        startup::was_tried(&self.board.project.root, start, &verified)
     }
 
     fn quick_to_evaluate(&self) -> Finding {
@@ -185,7 +178,7 @@ impl Inspection<'_> {
 }
 
 /// The words of `text` that could be paths, without the punctuation around them.
-fn paths_in(text: &str) -> impl Iterator<Item = &str> {
+pub fn paths_in(text: &str) -> impl Iterator<Item = &str> {
     let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"/._-~".contains(c));
     words.map(|word| word.trim_end_matches('.').trim_start_matches("./")).filter(|word| !word.is_empty())
 }

@@ -4,6 +4,7 @@ mod checks;
 mod handoff;
 mod processes;
 mod runner;
+mod startup;
 mod stubs;
 
 use std::collections::BTreeMap;

@@ -61,6 +61,10 @@ static ORDINARY_NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)(mock_?(ups?|exam|interview|trial|draft)|fake_?(news|review)|stub_?(length|number|article))")
 });
 
+/// In such a file, Python's `NotImplementedError` marks a method for subclasses.
+static ABSTRACT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"abstractmethod|\b(ABC|Protocol)\)|class (Abstract|Base)[A-Z]|[sS]ubclass"));
+
 /// A comment that owns up.
 static ADMISSION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -124,7 +128,7 @@ fn readable(bytes: &[u8]) -> String {
 fn signs(text: &str) -> impl Iterator<Item = (usize, &str, String)> {
     // Rust keeps a file's tests at its end.
     let product = text.find("#[cfg(test)]\nmod tests {").map_or(text, |tests| &text[..tests]);
-    let has_abstract_methods = ["abstractmethod", "(ABC)", "Protocol)"].iter().any(|word| product.contains(word));
+    let has_abstract_methods = ABSTRACT.is_match(product);
     let mut in_prose = false;
     let lines = (1..).zip(product.lines()).filter(|(_, line)| line.len() <= MAX_LINE_BYTES);
     lines.filter_map(move |(number, line)| {
