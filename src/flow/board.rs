@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::claims::{self, Claim, Roster};
 use super::state::{Flow, History, Stop, StopCause, shell_word};
-use super::{Stage, some_of};
+use super::{Stage, some_of, stored};
 use crate::config::Project;
 use crate::error::{Error, Result};
 use crate::files::{ReadError, Text, read_bytes};
@@ -74,8 +74,8 @@ impl<'p> Board<'p> {
             }
             Err(error) => (String::new(), Some(error)),
         };
-        let board = Self { project, feature, flow, plan: Plan::parse(&tasks), tasks, claims };
-        (board, flaw.map(|error| error.in_file(file)))
+        let flaw = flaw.map(|error| error.in_file(&file)).or_else(|| stored::conflict(&tasks, &file));
+        (Self { project, feature, flow, plan: Plan::parse(&tasks), tasks, claims }, flaw)
     }
 
     /// A command on this feature, quoted for a message: `verb` goes before its name, and `rest` after it.

@@ -130,10 +130,7 @@ pub fn freeze(project: &Project, feature: &str) -> Result<Reply> {
             .in_file(file)
             .help("write them with the kiro-spec-requirements skill"));
     }
-    if let Some(index) = text.lines().position(|line| line.starts_with("<<<<<<< ")) {
-        let error = Error::refused("holds the conflict markers of a merge").in_file(file).at_line(index + 1);
-        return Err(error.help("resolve the conflict, then freeze"));
-    }
+    stored::conflict(&text, &file).map_or(Ok(()), Err)?;
     let metadata = with_approval(&session, true)?;
     let criteria = criterion_hashes(&Requirements::parse(&text));
     let warning = criteria.is_empty().then(|| format!("{file} has no numbered criteria, so packets cannot quote any"));

@@ -17,7 +17,7 @@ pub fn repair(project: &Project, name: &str) -> Result<Reply> {
     let _lock = RunDir::of(project).lock()?;
     let (root, file) = (&project.root, feature.file(FLOW_FILE));
     let text = stored::read_text(root, &file)?.unwrap_or_default();
-    if !text.lines().any(|line| line.starts_with("<<<<<<<")) {
+    if stored::conflict(&text, &file).is_none() {
         return Ok(Reply::new(format!("{file} has no conflict."), Board::open(project, name)?.next_step()));
     }
     let side = |stage, kept| {

@@ -169,14 +169,11 @@ impl Flow {
     pub fn load(root: &Path, folder: &RelPath) -> Result<Self> {
         let file = folder.join(FLOW_FILE)?;
         let Some(text) = stored::read_text(root, &file)? else { return Ok(Self::default()) };
-        Self::parse(&text).map_err(|error| match text.lines().position(|line| line.starts_with("<<<<<<<")) {
+        Self::parse(&text).map_err(|error| match stored::conflict(&text, &file) {
             None => error.in_file(&file),
-            Some(index) => {
+            Some(conflict) => {
                 let name = folder.as_str().rsplit('/').next().unwrap_or_default();
-                Error::refused("holds the conflict markers of a merge")
-                    .in_file(&file)
-                    .at_line(index + 1)
-                    .help(format!("run `cf-gen freeze {} --repair` to join both sides", shell_word(name)))
+                conflict.help(format!("run `cf-gen freeze {} --repair` to join both sides", shell_word(name)))
             }
         })
     }

@@ -22,6 +22,13 @@ pub fn read_text(root: &Path, file: &RelPath) -> Result<Option<String>> {
     Ok(text.map(|text| text.content))
 }
 
+/// The refusal of a file that a merge left in conflict.
+pub fn conflict(text: &str, file: &RelPath) -> Option<Error> {
+    let index = text.lines().position(|line| line.starts_with("<<<<<<<"))?;
+    let error = Error::refused("holds the conflict markers of a merge").in_file(file).at_line(index + 1);
+    Some(error.help("resolve the conflict, and run the command again"))
+}
+
 /// `if_damaged` is the next step for a file that is neither valid nor of a newer version.
 pub fn parse<T: DeserializeOwned>(text: &str, version_of: fn(&T) -> u32, if_damaged: &str) -> Result<T> {
     #[derive(Deserialize)]

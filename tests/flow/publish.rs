@@ -36,14 +36,15 @@ fn only_the_boxes_change_in_any_saved_form() {
 
 #[test]
 fn every_kind_of_change_outside_is_refused() {
-    let changes: [(&str, fn(&Project)); 7] = [
-        ("lib/b", |project| drop(project.write("lib/b", "c"))),
-        ("新しい file", |project| drop(project.write("新しい file", ""))),
+    type Change = fn(&Project);
+    let changes: [(&str, Change); 7] = [
+        ("lib/b", |project| _ = project.write("lib/b", "c")),
+        ("新しい file", |project| _ = project.write("新しい file", "")),
         ("lib/b", |project| fs::remove_file(project.path("lib/b")).unwrap()),
-        ("lib/b", |project| drop(project.git(&["mv", "lib/b", "dir1/b"]))),
-        ("lib/a", |project| drop(project.git(&["mv", "dir1/a", "lib/a"]))),
-        ("lib/b", |project| drop(project.write("lib/b", "hidden in a commit").commit())),
-        ("dir10/a", |project| drop(project.write("dir10/a", ""))),
+        ("lib/b", |project| _ = project.git(&["mv", "lib/b", "dir1/b"])),
+        ("lib/a", |project| _ = project.git(&["mv", "dir1/a", "lib/a"])),
+        ("lib/b", |project| _ = project.write("lib/b", "hidden in a commit").commit()),
+        ("dir10/a", |project| _ = project.write("dir10/a", "")),
     ];
     for (file, change) in changes {
         let project = claimed(|_| {});
@@ -56,11 +57,22 @@ fn every_kind_of_change_outside_is_refused() {
 
 #[test]
 fn a_tree_that_was_dirty_is_no_fault_until_it_changes_again() {
-    let project = claimed(|project| drop(project.write("lib/b", "dirty").write("untracked", "x\n")));
+    let project = claimed(|project| _ = project.write("lib/b", "dirty").write("untracked", "x\n"));
     project.write("lib/b", "dirtz").refused(DONE).says("lib/b");
     project.write("lib/b", "b").refused(DONE).says("lib/b");
     project.write("lib/b", "dirty").write("untracked", "x\r\n").write("debug.log", "x").write(".kiro/notes.md", "x");
     project.write("dir1/new", "x").commit().ok(DONE).says("with 1 file changed");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_edit_that_keeps_size_and_time_is_seen() {
+    // Only a file that has rested this long is trusted to be unchanged without being read.
+    let project = claimed(|_| std::thread::sleep(std::time::Duration::from_millis(2100)));
+    let before = fs::metadata(project.path("lib/b")).unwrap().modified().unwrap();
+    project.write("lib/b", "c");
+    fs::File::open(project.path("lib/b")).unwrap().set_modified(before).unwrap();
+    project.refused(DONE).says("): lib/b\n");
 }
 
 #[test]
@@ -107,7 +119,7 @@ fn it_works_before_the_first_commit_and_in_a_subfolder() {
 
 #[test]
 fn a_nested_repository_is_looked_into() {
-    let project = claimed(|project| drop(project.write("nested/a", "a").git(&["init", "-q", "nested"])));
+    let project = claimed(|project| _ = project.write("nested/a", "a").git(&["init", "-q", "nested"]));
     project.write("nested/a", "b").refused(DONE).says("nested/a");
 }
 

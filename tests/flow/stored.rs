@@ -45,6 +45,12 @@ fn a_merge_conflict_is_refused_by_name_and_can_be_repaired() {
 }
 
 #[test]
+fn a_conflicted_plan_is_not_worked_on() {
+    let project = with_tasks("<<<<<<< HEAD\n- [x] 1. A\n=======\n- [ ] 1. A\n>>>>>>> side\n");
+    project.refused("work claim notes 1 --worker w").says("tasks.md:1: holds the conflict markers");
+}
+
+#[test]
 fn another_kiro_folder_and_a_name_with_spaces_work() {
     let project = Project::new();
     project.configure("kiro_dir: docs/sdd").write("docs/sdd/specs/my notes/requirements.md", "Do it.\n");

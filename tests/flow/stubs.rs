@@ -45,7 +45,7 @@ fn each_sign_is_found_until_its_file_is_named() {
     for cases in STUBS.chunks(10) {
         let project = built();
         let files: Vec<String> = (0..).zip(cases).map(|(n, (kind, _))| format!("src/latest{n}.{kind}")).collect();
-        files.iter().zip(cases).for_each(|(file, (_, line))| drop(project.write(file, format!("\n{line}\n"))));
+        files.iter().zip(cases).for_each(|(file, (_, line))| _ = project.write(file, format!("\n{line}\n")));
         files.iter().fold(project.commit().refused(GATE), |run, file| run.says(&format!("{file}:2 (")));
         let named: String = files.iter().map(|file| format!("- `{file}`: no key yet; it answers offline.\n")).collect();
         project.edit(QUICKSTART, "None\n", &named).ok(GATE).says("disclosed: src/");
@@ -55,7 +55,7 @@ fn each_sign_is_found_until_its_file_is_named() {
 #[test]
 fn ordinary_words_docs_and_tests_are_no_sign() {
     let project = built();
-    ORDINARY.iter().for_each(|(file, text)| drop(project.write(file, text)));
+    ORDINARY.iter().for_each(|(file, text)| _ = project.write(file, text));
     project.ok(GATE).says("no sign of one");
 }
 

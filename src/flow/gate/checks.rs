@@ -139,10 +139,12 @@ impl Inspection<'_> {
             extension.is_some_and(|it| DATA_EXTENSIONS.contains(&it)) && !name.starts_with(['/', '~'])
         };
         let text = self.section("Sample data")?;
-        let quoted = text.split('`').skip(1).step_by(2).filter(is_data).filter(|name| root.join(name).exists());
+        // Whole, since a name with spaces or in another script cannot be cut out of a sentence.
+        let whole =
+            text.split('`').chain(text.split_whitespace()).filter(is_data).filter(|name| root.join(name).exists());
         let words =
             text.split_whitespace().filter(|word| !word.contains(['*', '$', '<', '{']) && !word.contains("://"));
-        let named: Vec<&str> = quoted.chain(words.flat_map(paths_in).filter(is_data)).collect();
+        let named: Vec<&str> = whole.chain(words.flat_map(paths_in).filter(is_data)).collect();
         let exists = |name: &&&str| {
             root.join(name).exists()
                 || folder.under(root).join(name).exists()

@@ -136,8 +136,9 @@ fn signs(text: &str) -> impl Iterator<Item = (usize, &str, String)> {
         in_prose ^= line.matches("\"\"\"").count() % 2 == 1;
         let without_strings = TOKEN.replace_all(code, "\"\"");
         let is_code = |found: &regex::Match| {
-            !TOKEN.find_iter(code).any(|string| string.range().contains(&found.start()))
-                && !(has_abstract_methods && found.as_str().ends_with("NotImplementedError"))
+            let is_quoted = TOKEN.find_iter(code).any(|string| string.range().contains(&found.start()));
+            let is_abstract = has_abstract_methods && found.as_str().ends_with("NotImplementedError");
+            !is_quoted && !is_abstract
         };
         let sign = CONSTRUCT
             .find(code)

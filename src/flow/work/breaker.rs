@@ -52,7 +52,7 @@ pub fn fail(project: &Project, feature: &str, id: &str, failure: &Note, tried: &
     }
     session.commit()?;
     let said = format!("Recorded failed fix {same} of {limit} for `{failure}`, and {all} of {} for {id}.", 2 * limit);
-    Ok(Reply::new(said, "one new hypothesis, one minimal change, one verification"))
+    Ok(Reply::new(said, "one more fix may be tried; record it too if it fails"))
 }
 
 fn trip(mut session: Session, id: &str, cause: StopCause, reason: String) -> Result<Reply> {
