@@ -1,0 +1,181 @@
+//! How every command that writes presents its plan.
+
+use std::collections::BTreeMap;
+
+use crate::cli::Outcome;
+use crate::cli::terminal::{self, DIM, GREEN, RED, YELLOW, styled};
+use crate::config::CONFIG_FILE;
+use crate::error::{Error, Result};
+use crate::files::RelPath;
+use crate::install::{Change, Conflict, HandEdit, Note, Plan, Reason};
+
+/// With more changes than this, those in one folder share a line.
+const MOST_LISTED: usize = 24;
+/// Of the diff of one hand edit, unless the whole was asked for.
+const MOST_DIFF_LINES: usize = 30;
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    Apply,
+    DryRun,
+    Diff,
+    Check { diff: bool, remedy: &'static str },
+}
+
+/// Whether `keep` in cf-gen.yaml is a way out of a conflict.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Keeping {
+    Offered,
+    Unavailable,
+}
+
+pub fn carry_out(plan: &Plan, action: Action, keeping: Keeping) -> Result<Outcome> {
+    let shows_diff = matches!(action, Action::Diff | Action::Check { diff: true, .. });
+    let is_blocked = !plan.conflicts.is_empty();
+    let is_applied = matches!(action, Action::Apply) && !is_blocked;
+    if is_applied {
+        plan.apply()?;
+    }
+    match action {
+        _ if shows_diff => {
+            let diffs = plan.changes().filter(|(_, change)| !matches!(change.reason, Reason::Lock | Reason::Backup));
+            terminal::print(coloured(diffs.map(|(path, change)| change.diff(path)).collect::<String>().lines()))?;
+        }
+        Action::Check { .. } if plan.has_drift() => terminal::print(listing(plan, usize::MAX, state))?,
+        Action::DryRun if !is_blocked => terminal::print(listing(plan, usize::MAX, intent))?,
+        Action::Apply if !is_blocked => terminal::print(listing(plan, MOST_LISTED, deed))?,
+        _ => {}
+    }
+    plan.notes.iter().for_each(|note| show_note(note, is_applied));
+    if is_blocked {
+        let most_diff_lines = if shows_diff { usize::MAX } else { MOST_DIFF_LINES };
+        plan.conflicts.iter().for_each(|conflict| show_conflict(conflict, most_diff_lines));
+        show_ways_out(plan, keeping);
+        return Ok(Outcome::Negative);
+    }
+    match action {
+        Action::Check { remedy, .. } if plan.has_drift() => {
+            let cause = match plan.older_version() {
+                Some(version) => format!("the files were made by an older version of cf-gen ({version})"),
+                None => "the generated files do not match their sources".to_owned(),
+            };
+            Err(Error::refused(cause).help(remedy))
+        }
+        Action::Check { .. } => {
+            let older = plan.older_version().map(|version| format!(" An older version of cf-gen ({version}) made it."));
+            terminal::note(format_args!("Everything is up to date.{}", older.unwrap_or_default()));
+            Ok(Outcome::Fine)
+        }
+        _ => {
+            if plan.changes().next().is_none() {
+                terminal::note("Everything is up to date.");
+            } else if !is_applied {
+                terminal::note("Nothing was written.");
+            }
+            Ok(Outcome::Fine)
+        }
+    }
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn deed(change: &Change) -> &'static str {
+    match (change.reason, &change.before, &change.after) {
+        (Reason::Restored, ..) => "restored",
+        (Reason::Adopted, _, None) => "set aside",
+        (_, None, _) => "created",
+        (_, _, None) => "removed",
+        _ => "updated",
+    }
+}
+
+fn intent(change: &Change) -> &'static str {
+    match (change.reason, &change.before, &change.after) {
+        (Reason::Restored, ..) => "restore",
+        (Reason::Adopted, _, None) => "set aside",
+        (_, None, _) => "create",
+        (_, _, None) => "remove",
+        _ => "update",
+    }
+}
+
+fn state(change: &Change) -> &'static str {
+    match (change.reason, &change.before) {
+        (Reason::Orphan, _) => "orphaned",
+        (Reason::New | Reason::Missing, _) | (_, None) => "missing",
+        _ => "stale",
+    }
+}
+
+fn listing(plan: &Plan, most: usize, label: fn(&Change) -> &'static str) -> String {
+    let changes = plan.changes().filter(|(_, change)| change.reason != Reason::Backup);
+    let changes: Vec<_> = changes.map(|(path, change)| (label(change), path)).collect();
+    let mut groups: BTreeMap<(&str, &str), Vec<&RelPath>> = BTreeMap::new();
+    for (label, path) in &changes {
+        let folder_end = path.as_str().match_indices('/').nth(1).filter(|_| changes.len() > most);
+        let place = folder_end.map_or(path.as_str(), |(end, _)| &path.as_str()[..=end]);
+        groups.entry((place, label)).or_default().push(path);
+    }
+    let lines = groups.into_iter().map(|((place, label), paths)| {
+        let label = styled(YELLOW, format_args!("{label:>9}"));
+        match paths.as_slice() {
+            [path] => format!("{label}  {path}\n"),
+            _ => format!("{label}  {place} {}\n", styled(DIM, format_args!("({} files)", paths.len()))),
+        }
+    });
+    lines.collect()
+}
+
+fn coloured<'a>(diff: impl Iterator<Item = &'a str>) -> String {
+    let lines = diff.map(|line| match line.chars().next() {
+        Some('+') => styled(GREEN, line),
+        Some('-') => styled(RED, line),
+        Some('@') => styled(DIM, line),
+        _ => line.to_owned(),
+    });
+    lines.map(|line| line + "\n").collect()
+}
+
+fn show_note(note: &Note, is_applied: bool) {
+    match note {
+        Note::Saved { path, copy } if is_applied => terminal::note(format_args!("Saved your {path} as {copy}.")),
+        Note::OwnTemplate { path, is_behind: true } => terminal::warn(format_args!(
+            "{path} is edited, so it stays, but cf-gen's template has changed; delete it to get the new one, or add it \
+             to `keep`"
+        )),
+        Note::OwnSetting { path, key } => terminal::warn(format_args!("{path} sets `{key}` itself; its value stays")),
+        Note::Left(path) => terminal::note(format_args!("Kept {path}, which you have edited.")),
+        Note::Unreachable(path) => {
+            terminal::warn(format_args!("{path} now leads outside the project, and is left alone"));
+        }
+        Note::IdleKeep(path) => terminal::warn(format_args!("`keep` names {path}, which is no file of this project")),
+        Note::Saved { .. } | Note::OwnTemplate { .. } => {}
+    }
+}
+
+fn show_conflict(conflict: &Conflict, most_diff_lines: usize) {
+    let error = conflict.error();
+    terminal::report(&Error { help: None, ..error.clone() });
+    if let Conflict::Edited { edit: HandEdit { diff, .. }, .. } = conflict {
+        terminal::note(coloured(diff.lines().take(most_diff_lines)).trim_end());
+        let hidden = diff.lines().count().saturating_sub(most_diff_lines);
+        if hidden > 0 {
+            terminal::note(styled(DIM, format_args!("({hidden} more; `cf-gen generate --diff` shows all lines)")));
+        }
+    }
+    if let Some(help) = error.help {
+        terminal::note(format_args!("{}: {help}", styled(terminal::BOLD, "help")));
+    }
+}
+
+fn show_ways_out(plan: &Plan, keeping: Keeping) {
+    terminal::note(format_args!("\n{}; nothing was changed.", counted(plan.conflicts.len(), "conflict")));
+    if let Some(path) = plan.conflicts.iter().find_map(Conflict::forceable_path) {
+        if keeping == Keeping::Offered {
+            terminal::note(format_args!("To take a file over, name it in {CONFIG_FILE}: `keep: [{path}]`."));
+        }
+        terminal::note("To have cf-gen's text, add --force, which first saves your files in .cf-gen/saved/.");
+    }
+}

@@ -1,0 +1,63 @@
+//! `export`: the project's policy as a plugin, or as one host's files, in a folder of its own.
+
+use std::path::{self, Path, PathBuf};
+
+use super::plan::{Mode, Plan};
+use crate::compile::{self, Content, Links, Output};
+use crate::config::{CONFIG_FILE, Project, STATE_DIR, Settings, Sources, Target};
+use crate::error::{Error, Result};
+use crate::files::RelPath;
+
+pub struct Export {
+    /// Canonical, if it exists.
+    pub folder: PathBuf,
+    target: Option<Target>,
+    outputs: Vec<Output>,
+}
+
+impl Export {
+    /// Compiles a plugin, or the files of `target`.
+    pub fn compile(project: &Project, folder: &Path, target: Option<Target>) -> Result<Self> {
+        let folder = dunce::canonicalize(folder)
+            .or_else(|_| path::absolute(folder))
+            .map_err(|error| Error::io("open the folder", folder.display(), &error))?;
+        if folder.is_file() {
+            return Err(Error::failed("is a file").in_file(folder.display()).help("name a folder to export into"));
+        }
+        if target.is_some() && folder.join(CONFIG_FILE).exists() {
+            return Err(Error::refused("cf-gen is installed in this folder")
+                .in_file(folder.display())
+                .help("export into another folder, or add the host with `cf-gen install --target`"));
+        }
+        let sources = Sources::load(project)?;
+        let mut outputs = match target {
+            None => compile::plugin(&sources, &project.settings)?,
+            Some(target) => {
+                let settings = Settings { targets: vec![target], ..project.settings.clone() };
+                compile::project(&sources, &settings, &Links::new())?
+            }
+        };
+        // In an export a template is output like any other: an edit to it is drift.
+        for output in &mut outputs {
+            if let Content::Seed(rendered) = &mut output.content {
+                output.content = Content::File(std::mem::take(rendered));
+            }
+        }
+        Ok(Self { folder, target, outputs })
+    }
+
+    /// Replaces whatever export the folder held before.
+    pub fn plan(&self, mode: Mode) -> Result<Plan> {
+        let root = dunce::canonicalize(&self.folder).unwrap_or_else(|_| self.folder.clone());
+        let kinds = Target::ALL.iter().copied().map(Some).chain([None]);
+        let others = kinds.filter(|kind| *kind != self.target).map(manifest).collect::<Result<_>>()?;
+        let mut plan = Plan::start(&root, manifest(self.target)?, others, mode)?;
+        plan.reconcile(&self.outputs, &[]);
+        plan.record()
+    }
+}
+
+/// An export's lock. Its name is its own, so copying the folder into a project overwrites no record.
+pub(super) fn manifest(target: Option<Target>) -> Result<RelPath> {
+    RelPath::literal(STATE_DIR).join(&format!("export-{}.json", target.map_or("plugin", Target::as_str)))
+}

@@ -1,0 +1,28 @@
+//! From a project's sources to its plan.
+
+use std::path::Path;
+
+use super::export;
+use super::lock::LOCK_FILE;
+use super::plan::{Mode, Plan};
+use crate::compile::{self, Output};
+use crate::config::{Project, Sources, Target};
+use crate::error::Result;
+use crate::files::RelPath;
+
+/// What `generate` would do.
+pub fn plan(project: &Project, mode: Mode) -> Result<Plan> {
+    let mut plan = start(&project.root, &project.settings.targets, mode)?;
+    plan.reconcile(&outputs(project)?, &project.settings.keep);
+    plan.record()
+}
+
+/// Files copied from an export of one of `targets` are taken over, by the manifest that came with them.
+pub fn start(root: &Path, targets: &[Target], mode: Mode) -> Result<Plan> {
+    let manifests = targets.iter().map(|target| export::manifest(Some(*target))).collect::<Result<_>>()?;
+    Plan::start(root, RelPath::literal(LOCK_FILE), manifests, mode)
+}
+
+pub fn outputs(project: &Project) -> Result<Vec<Output>> {
+    compile::project(&Sources::load(project)?, &project.settings, &project.links())
+}

@@ -1,0 +1,27 @@
+//! What a run is about to do. It is written first and deleted last, so only a killed run leaves one.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::lock::Lock;
+use crate::config::STATE_DIR;
+use crate::error::Result;
+use crate::files::RelPath;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Journal {
+    pub version: u32,
+    /// Every lock that a file on disk may answer to, the newest first.
+    pub locks: Vec<Lock>,
+    /// The files being written or removed. Each may have a staged copy beside it.
+    pub paths: BTreeSet<RelPath>,
+}
+
+impl Journal {
+    /// `.cf-gen/.lock.journal` for `.cf-gen/lock.json`.
+    pub fn path_for(lock_file: &RelPath) -> Result<RelPath> {
+        let name = lock_file.as_str().rsplit('/').next().unwrap_or_default().trim_end_matches(".json");
+        RelPath::literal(STATE_DIR).join(&format!(".{name}.journal"))
+    }
+}

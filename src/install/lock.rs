@@ -1,0 +1,145 @@
+//! `.cf-gen/lock.json`: what cf-gen wrote, so that it can tell its own text from the user's.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::block::Placement;
+use super::json::Blanks;
+use crate::error::{Error, Result};
+use crate::files::RelPath;
+
+pub const LOCK_FILE: &str = ".cf-gen/lock.json";
+pub const FORMAT: u32 = 1;
+pub const THIS_VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Paths are where the files really are, once links are followed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lock {
+    pub version: u32,
+    /// The version of cf-gen that wrote it.
+    pub cf_gen: String,
+    /// The hash of cf-gen.yaml when nobody but `install` had written to it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub config: Option<String>,
+    #[serde(default)]
+    pub files: BTreeMap<RelPath, String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub templates: BTreeMap<RelPath, String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub blocks: BTreeMap<RelPath, BlockRecord>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub settings: BTreeMap<RelPath, EntriesRecord>,
+    /// Folders that were there, and empty, before cf-gen wrote into them. They outlast its files.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub empty_folders: BTreeSet<RelPath>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BlockRecord {
+    pub hash: String,
+    pub placement: Placement,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EntriesRecord {
+    /// The entries that cf-gen added, in the shape of the file.
+    pub entries: serde_json::Value,
+    #[serde(default, skip_serializing_if = "Blanks::is_empty")]
+    pub blanks: Blanks,
+}
+
+impl Default for Lock {
+    fn default() -> Self {
+        Self {
+            version: FORMAT,
+            cf_gen: THIS_VERSION.to_owned(),
+            config: None,
+            files: BTreeMap::new(),
+            templates: BTreeMap::new(),
+            blocks: BTreeMap::new(),
+            settings: BTreeMap::new(),
+            empty_folders: BTreeSet::new(),
+        }
+    }
+}
+
+impl Lock {
+    /// The locks in `text`: one, or each readable side of a git conflict.
+    pub fn parse(text: &str) -> Result<Vec<Self>> {
+        let Some(sides) = conflict_sides(text) else {
+            return Ok(vec![parse_versioned(text)?]);
+        };
+        sides.iter().try_for_each(|side| refuse_newer_format(side))?;
+        Ok(sides.iter().filter_map(|side| serde_json::from_str(side).ok()).collect())
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &RelPath> {
+        self.files.keys().chain(self.templates.keys()).chain(self.blocks.keys()).chain(self.settings.keys())
+    }
+
+    /// How the cf-gen that wrote this compares with the one that is running.
+    pub fn age(&self) -> std::cmp::Ordering {
+        precedence(&self.cf_gen).cmp(&precedence(THIS_VERSION))
+    }
+}
+
+/// Parses one of cf-gen's stored JSON formats.
+pub fn parse_versioned<T: DeserializeOwned>(text: &str) -> Result<T> {
+    refuse_newer_format(text)?;
+    serde_json::from_str(text).map_err(|error| {
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+        Error::failed(format!("the file is damaged: {cause}"))
+            .at_line(error.line().max(1))
+            .help("restore it from git, or delete it: cf-gen recognises its unchanged files without it")
+    })
+}
+
+pub fn to_json(stored: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string_pretty(stored).map_err(Error::failed)? + "\n")
+}
+
+fn refuse_newer_format(text: &str) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u64,
+    }
+
+    match serde_json::from_str(text) {
+        Ok(Versioned { version }) if version > FORMAT.into() => {
+            Err(Error::failed(format!("the format is version {version}, and this cf-gen reads version {FORMAT}"))
+                .help("upgrade cf-gen"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Orders versions by their numbers, and a pre-release before its release.
+fn precedence(version: &str) -> (Vec<u64>, bool) {
+    let version = version.split('+').next().unwrap_or_default();
+    let numbers = version.split('-').next().unwrap_or_default();
+    (numbers.split('.').map(|number| number.parse().unwrap_or(0)).collect(), numbers == version)
+}
+
+/// The file as each of the two merged branches had it, if git left conflict markers in it.
+fn conflict_sides(text: &str) -> Option<[String; 2]> {
+    let mut sides = [String::new(), String::new()];
+    let mut receivers = 0..2;
+    let mut is_conflicted = false;
+    for line in text.split_inclusive('\n') {
+        receivers = match line.get(..7) {
+            Some("<<<<<<<") => 0..1,
+            Some("|||||||") => 0..0,
+            Some("=======") => 1..2,
+            Some(">>>>>>>") => 0..2,
+            _ => {
+                sides[receivers.clone()].iter_mut().for_each(|side| side.push_str(line));
+                continue;
+            }
+        };
+        is_conflicted = true;
+    }
+    is_conflicted.then_some(sides)
+}
