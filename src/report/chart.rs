@@ -72,7 +72,7 @@ impl<'a> TimeChart<'a> {
             tooltip: format!("{}: {}", phase.stage, duration(phase.end_sec - phase.start_sec)),
         });
         Some(Self {
-            phases: phases.collect(),
+            phases: phases.filter(|bar| bar.width > 0.0).collect(),
             lanes: lanes(&run.timeline.claims, length),
             ticks: ticks(length),
             first_build: run.first_evaluatable_build_sec.map(at),
@@ -94,7 +94,8 @@ fn lanes(claims: &[Claim], length: f64) -> Vec<Lane<'_>> {
         let lane = &mut lanes[index];
         lane.busy_until = claim.end_sec.unwrap_or(length);
         let spent = lane.busy_until - claim.start_sec;
-        let ending = if claim.rejected { "rejected" } else { claim.ending.map_or("not ended", |it| it.as_str()) };
+        let ending =
+            if claim.rejected_sec.is_some() { "rejected" } else { claim.ending.map_or("not ended", |it| it.as_str()) };
         let tier = claim.tier.map_or("no tier".to_owned(), |tier| tier.to_string());
         lane.retries.extend(claim.retries_sec.iter().map(|time| percentage(*time, length)));
         lane.bars.push(Bar {
@@ -102,7 +103,7 @@ fn lanes(claims: &[Claim], length: f64) -> Vec<Lane<'_>> {
             width: percentage(spent, length),
             label: &claim.packet,
             colour: claim.tier.map_or(Spender::Other, |it| it.tier.into()).as_str(),
-            is_lost: claim.ending.is_some() && !claim.is_success(),
+            is_lost: claim.ending.is_some() && !claim.stood_at(length),
             tooltip: format!("{} ({tier}): {ending}, {}", claim.packet, duration(spent)),
         });
     }

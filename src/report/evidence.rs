@@ -5,10 +5,9 @@ use jiff::Timestamp;
 use crate::config::Project;
 use crate::error::Result;
 use crate::files::Text;
-use crate::flow::Stage;
 use crate::flow::events::{self, Event, EventKind, Log};
 use crate::flow::state::Flow;
-use crate::spec::{Feature, Plan};
+use crate::spec::{Feature, Metadata, Plan};
 
 pub struct Evidence {
     pub feature: Feature,
@@ -30,12 +29,8 @@ impl Evidence {
             Text::read_if_present(&file.under(&project.root)).map_err(|error| error.in_file(file))
         };
         evidence.plan = read("tasks.md")?.map(|text| Plan::parse(&text.content)).unwrap_or_default();
-        let metadata = read("spec.json")
-            .ok()
-            .flatten()
-            .and_then(|text| serde_json::from_str::<serde_json::Value>(&text.content).ok());
-        evidence.created =
-            metadata.and_then(|it| it.get("created_at")?.as_str()?.parse().ok()).filter(|created| *created < start);
+        let metadata = read("spec.json").ok().flatten().and_then(|text| Metadata::parse(&text.content).ok());
+        evidence.created = metadata.and_then(|it| it.created_at()?.parse().ok()).filter(|created| *created < start);
         // Events are kept by name, and an archived feature's name may have been used again.
         let is_name_taken =
             feature.is_archived && all.iter().any(|it| it.name == feature.name && it.path != feature.path);
@@ -78,20 +73,24 @@ impl Evidence {
         self.flow.feedback.iter().map(|feedback| feedback.at.time).min()
     }
 
-    /// The times of the flow's own steps. A hook's event may go to every active feature, so it is none.
+    /// The times of the flow's own steps. A hook has to guess the feature unless it knows the packet.
     pub fn steps(&self) -> impl Iterator<Item = Timestamp> {
         let flow = &self.flow;
         let marks = (flow.first_freeze.iter())
             .chain(flow.freeze.iter().map(|freeze| &freeze.at))
             .chain(flow.gates.iter().map(|gate| &gate.at))
-            .chain(flow.feedback.iter().map(|feedback| &feedback.at));
+            .chain(flow.feedback.iter().map(|feedback| &feedback.at))
+            .chain(&flow.finished);
         let is_step = |event: &&Event| event.packet.is_some() || event.commands.is_some();
         marks.map(|mark| mark.time).chain(self.events().iter().filter(is_step).map(|event| event.time))
     }
 
     /// None while the feature is open.
     pub fn end(&self) -> Option<Timestamp> {
-        self.steps().max().filter(|_| self.flow.stage == Stage::Done || self.feature.is_archived)
+        match &self.flow.finished {
+            Some(mark) => Some(mark.time),
+            None => self.steps().max().filter(|_| self.feature.is_archived),
+        }
     }
 
     /// The end, or for an open feature its latest step.

@@ -201,7 +201,7 @@ pub fn tokens_and_cost(spend: &Spend) -> String {
 
 /// The currency is the user's own, so it has no sign.
 pub fn money(amount: f64) -> String {
-    if amount < 0.1 { format!("{amount:.4}") } else { format!("{amount:.2}") }
+    if amount > 0.0 && amount < 0.01 { format!("{amount:.4}") } else { format!("{amount:.2}") }
 }
 
 pub fn grouped(number: u64) -> String {

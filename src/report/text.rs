@@ -1,6 +1,7 @@
 //! The report for a terminal.
 
 use anstyle::Style;
+use unicode_width::UnicodeWidthStr;
 
 use super::Report;
 use super::run::Run;
@@ -61,12 +62,12 @@ fn columns(mut rows: Vec<(Style, Vec<String>)>, align: Align) -> String {
         widths.resize(widths.len().max(cells.len()), 0);
         for (cell, width) in cells.iter_mut().zip(&mut widths) {
             *cell = printable(cell);
-            *width = cell.chars().count().max(*width);
+            *width = cell.width().max(*width);
         }
     }
     let lines = rows.iter().map(|(style, cells)| {
         let padded = cells.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
-            let padding = " ".repeat(width - cell.chars().count());
+            let padding = " ".repeat(width - cell.width());
             match align {
                 Align::Right if column > 0 => format!(" {padding}{cell}"),
                 _ => format!("{cell}{padding}"),

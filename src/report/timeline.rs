@@ -32,16 +32,16 @@ pub struct Claim {
     /// None while it is live, or if its end was not recorded.
     pub end_sec: Option<f64>,
     pub ending: Option<Ending>,
-    /// A review turned its work down.
-    pub rejected: bool,
+    /// When a review turned its work down.
+    pub rejected_sec: Option<f64>,
     /// When each of its fixes failed.
     pub retries_sec: Vec<f64>,
 }
 
 impl Claim {
-    /// Whether it finished its packet, and that stood.
-    pub fn is_success(&self) -> bool {
-        matches!(self.ending, Some(Ending::Done | Ending::Ticked)) && !self.rejected
+    /// Whether it finished its packet, and no review had undone that by then.
+    pub fn stood_at(&self, moment_sec: f64) -> bool {
+        matches!(self.ending, Some(Ending::Done | Ending::Ticked)) && self.rejected_sec.is_none_or(|it| it > moment_sec)
     }
 }
 
@@ -63,14 +63,14 @@ impl Timeline {
         Self { phases: phases.collect(), claims: claims(evidence, clock) }
     }
 
-    /// Of the time in claims before the first build, the share of those whose work stood.
+    /// Of the time in claims before the first build, the share of those whose work was in it.
     pub fn useful_work_ratio(&self, first_build_sec: f64) -> Option<f64> {
         let (mut useful, mut all) = (0.0, 0.0);
         for claim in self.claims.iter().filter(|claim| claim.start_sec < first_build_sec) {
             let Some(end) = claim.end_sec else { continue };
             let spent = end.min(first_build_sec) - claim.start_sec;
             all += spent;
-            useful += if claim.is_success() { spent } else { 0.0 };
+            useful += if claim.stood_at(first_build_sec) { spent } else { 0.0 };
         }
         ratio(useful, all)
     }
@@ -98,7 +98,7 @@ fn claims(evidence: &Evidence, clock: impl Fn(jiff::Timestamp) -> f64) -> Vec<Cl
                     start_sec: clock(event.time),
                     end_sec: None,
                     ending: None,
-                    rejected: false,
+                    rejected_sec: None,
                     retries_sec: Vec::new(),
                 });
             }
@@ -107,7 +107,9 @@ fn claims(evidence: &Evidence, clock: impl Fn(jiff::Timestamp) -> f64) -> Vec<Cl
             }
             (EventKind::DebugAttempt, Some(claim)) => claim.retries_sec.push(clock(event.time)),
             // A live claim can still answer the review, and be judged by how it ends.
-            (EventKind::ReviewReject, Some(claim)) if claim.end_sec.is_some() => claim.rejected = true,
+            (EventKind::ReviewReject, Some(claim)) if claim.end_sec.is_some() => {
+                claim.rejected_sec.get_or_insert(clock(event.time));
+            }
             _ => {}
         }
     }

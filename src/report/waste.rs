@@ -38,7 +38,7 @@ impl Waste {
             Mark { commit: None, .. } => String::from_utf8(git.ask(&["hash-object", "-t", "tree", "--stdin"])?).ok()?,
             freeze => commit(freeze)?.to_owned(),
         };
-        let end = "HEAD";
+        let end = flow.finished.as_ref().map_or(Some("HEAD"), commit)?;
         let outside_kiro = format!(":(exclude,literal){}", project.settings.kiro_dir);
         let changed = |old: &str, new: &str, side| {
             // A line that only moved with its file, or was indented anew, is still the same line.

@@ -84,9 +84,14 @@ impl Rollout {
         Ok(None)
     }
 
-    /// The folder and time of use that this log shows only as running totals.
-    pub fn uncounted_use(&self) -> Option<(&str, Timestamp)> {
-        self.last_total.filter(|_| !self.has_records).map(|time| (self.folder.as_str(), time))
+    /// Empty if the file is no rollout.
+    pub fn folder(&self) -> &str {
+        &self.folder
+    }
+
+    /// The time of use that this log shows only as running totals.
+    pub fn uncounted_use(&self) -> Option<Timestamp> {
+        self.last_total.filter(|_| !self.has_records)
     }
 
     fn response(&self, time: Timestamp, record: Payload) -> Option<Response> {

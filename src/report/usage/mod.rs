@@ -152,12 +152,12 @@ impl Scan<'_> {
             }
         }
         claude.finish().for_each(|response| count(self, Some(response)));
-        if let Some(first) = first_damaged.filter(|_| is_ours) {
+        if let Some(first) = first_damaged.filter(|_| is_ours || self.is_in_project(codex.folder())) {
             let more = if damaged > 1 { format!(", and {} more", damaged - 1) } else { String::new() };
             self.warnings.push(format!("{}:{first}: skipped a torn or damaged line{more}", file.display()));
         }
-        if let Some((folder, time)) = codex.uncounted_use()
-            && self.is_in_project(folder)
+        if let Some(time) = codex.uncounted_use()
+            && self.is_in_project(codex.folder())
             && self.owners.at(time).is_some()
         {
             self.warnings
