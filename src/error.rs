@@ -76,7 +76,7 @@ pub fn closest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -
             (if shares_start { likeness.max(0.5) } else { likeness }, name)
         })
         .filter(|(likeness, _)| *likeness >= 0.5)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .min_by(|a, b| b.0.total_cmp(&a.0))
         .map(|(_, name)| name)
 }
 

@@ -12,7 +12,7 @@ use regex::Regex;
 
 use super::functions::{self, Scope, SharedRun};
 use super::{Rendered, header, source_map};
-use crate::config::{Source, Sources};
+use crate::config::{Layer, Source, Sources};
 use crate::error::{Error, Result, closest};
 
 /// Far above what a real prompt needs, and spent in a fraction of a second.
@@ -89,7 +89,7 @@ impl Engine {
             let part = spans.iter().find(|span| span.output_range().end > MAX_OUTPUT_BYTES);
             let error = Error::failed(format!("the output grows past the limit of {} MiB", MAX_OUTPUT_BYTES >> 20));
             let place = part.and_then(|span| self.place(span.name(), span.line()));
-            let (file, line) = place.unwrap_or((entry.to_owned(), 1));
+            let (file, line) = place.map_or((entry, 1), |(source, line)| (&source.file, line));
             return Err(error.in_file(file).at_line(line).help("look for a loop that repeats too often"));
         }
         let trace = self.run.finish();
@@ -106,9 +106,9 @@ impl Engine {
         rendered.map_err(|error| self.explain(&error, file).in_file(file).at_line(line))
     }
 
-    fn place(&self, engine_name: &str, line: usize) -> Option<(String, usize)> {
+    fn place<'a>(&'a self, engine_name: &'a str, line: usize) -> Option<(&'a Source, usize)> {
         let part = Part::named(&self.sources, engine_name)?;
-        Some((part.source.file.clone(), line + part.skipped_lines))
+        Some((part.source, line + part.skipped_lines))
     }
 
     /// An error inside an include arrives wrapped once for each level; the innermost is the cause.
@@ -116,8 +116,10 @@ impl Engine {
         let chain: Vec<&minijinja::Error> =
             std::iter::successors(Some(outermost), |&error| std::error::Error::source(error)?.downcast_ref()).collect();
         let cause = chain.last().copied().unwrap_or(outermost);
-        let mut places = chain.iter().rev().filter_map(|error| self.place(error.name()?, error.line()?));
-        let (file, line) = places.next().map_or((entry.to_owned(), None), |(file, line)| (file, Some(line)));
+        let places = chain.iter().rev().filter_map(|error| self.place(error.name()?, error.line()?));
+        // The user can mend only their own files, so the innermost of those is the place to show.
+        let place = places.min_by_key(|(source, _)| source.layer == Layer::Builtin);
+        let (file, line) = place.map_or((entry, None), |(source, line)| (&source.file, Some(line)));
         let culprit = cause.range().and_then(|range| cause.template_source()?.get(range));
         let detail = cause.detail().unwrap_or_default();
         let error = match cause.kind() {

@@ -14,6 +14,7 @@ mod plugin;
 mod seeds;
 mod skills;
 mod source_map;
+mod tags;
 mod unused;
 mod variables;
 
@@ -70,6 +71,7 @@ struct Compiler<'a> {
 impl<'a> Compiler<'a> {
     fn new(sources: &'a Sources, settings: &'a Settings, packaging: Packaging) -> Result<Self> {
         unused::refuse(sources)?;
+        tags::refuse_overlong(sources)?;
         let engine = Engine::new(sources, variables::globals(settings, packaging));
         Ok(Self { sources, settings, packaging, engine, fragments: Fragment::all(sources)? })
     }

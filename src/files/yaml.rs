@@ -52,8 +52,9 @@ pub fn check_limits(text: &str) -> Result<()> {
 }
 
 fn explain(failure: &serde_yaml::Error, text: &str) -> Error {
+    let message = failure.to_string().replace("a nonzero u16", "a whole number from 1 to 65535");
     let line = failure.location().map(|location| location.line());
-    let message = failure.to_string();
+    let line = line.and_then(|section| repeated_key_line(&message, text, section)).or(line);
     let message = message.split_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
     let cause = match message.split_once("unknown field `") {
         Some((section, rest)) => {
@@ -73,6 +74,14 @@ fn explain(failure: &serde_yaml::Error, text: &str) -> Error {
         }
     }
     error
+}
+
+/// The parser places a repeated key at the start of its section.
+fn repeated_key_line(message: &str, text: &str, section_line: usize) -> Option<usize> {
+    let key = message.split_once("duplicate entry with key \"")?.1.split('"').next()?;
+    let states_key = |line: &str| line.trim_start().strip_prefix(key).is_some_and(|rest| rest.starts_with(':'));
+    let section = (1..).zip(text.lines()).skip(section_line.saturating_sub(1));
+    section.filter(|(_, line)| states_key(line)).map(|(number, _)| number).nth(1)
 }
 
 /// Deserialises through `FromStr`, so that an error points at the value and not at its section.

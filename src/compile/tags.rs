@@ -1,0 +1,42 @@
+//! Bounds a template's tags, since the engine recurses once for each operator and each `elif`.
+
+use crate::config::{Layer, Source, Sources};
+use crate::error::{Error, Result};
+
+const MAX_TAG_BYTES: usize = 1024;
+const MAX_ELIFS: usize = 100;
+
+pub fn refuse_overlong(sources: &Sources) -> Result<()> {
+    let rendered = sources.iter().filter(|(name, _)| !name.starts_with("skills/") || name.ends_with(".md"));
+    rendered.flat_map(|(_, stack)| stack.parts()).filter(|source| source.layer != Layer::Builtin).try_for_each(check)
+}
+
+fn check(source: &Source) -> Result<()> {
+    let mut rest: &str = &source.text;
+    let mut elifs = 0;
+    while let Some(start) = rest.find('{') {
+        rest = &rest[start + 1..];
+        let closing = match rest.chars().next() {
+            Some('{') => "}}",
+            Some('%') => "%}",
+            _ => continue,
+        };
+        let (tag, after) = rest.split_once(closing).unwrap_or((rest, ""));
+        let refusal = |cause: String| {
+            let line = source.text[..source.text.len() - rest.len()].matches('\n').count() + 1;
+            Error::failed(cause).in_file(&source.file).at_line(line)
+        };
+        if tag.len() > MAX_TAG_BYTES {
+            return Err(refusal(format!("this tag is not closed within the limit of {MAX_TAG_BYTES} bytes")).help(
+                format!("close it with `{closing}`; to keep braces as text, use {{% raw %}} and {{% endraw %}}"),
+            ));
+        }
+        let statement = tag.trim_matches(|c: char| c.is_whitespace() || "%-+".contains(c));
+        elifs += usize::from(statement.starts_with("elif"));
+        if elifs > MAX_ELIFS {
+            return Err(refusal(format!("more than the limit of {MAX_ELIFS} `elif` tags")).help("split the template"));
+        }
+        rest = if statement == "raw" { after.split_once("endraw").map_or("", |(_, after)| after) } else { after };
+    }
+    Ok(())
+}
