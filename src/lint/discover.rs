@@ -1,9 +1,19 @@
-//! Finds the files to check.
+//! Lists a project's files, as git and the hosts see them.
 
-use super::Kind;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use ignore::{DirEntry, WalkBuilder};
+
+use super::classify::Classifier;
 use super::document::{Class, split_path};
-use crate::config::Project;
+use crate::config::lint::Glob;
+use crate::config::{CONFIG_FILE, Project, STATE_DIR, Target};
 use crate::files::RelPath;
+
+/// Links that lead to links could otherwise make the number of paths grow exponentially.
+const MAX_VISITS_PER_LINK: usize = 4;
 
 pub struct Found {
     pub path: RelPath,
@@ -11,32 +21,117 @@ pub struct Found {
     pub is_link: bool,
 }
 
-pub fn files(project: &Project) -> Vec<Found> {
-    let mut walk = ignore::WalkBuilder::new(&project.root);
-    walk.hidden(false).require_git(false).filter_entry(|entry| entry.file_name() != ".git");
-    let entries = walk.build().flatten().filter(|entry| entry.path().is_file());
-    let mut paths: Vec<_> = entries.filter_map(|entry| RelPath::between(&project.root, entry.path())).collect();
-    paths.sort();
-    let kiro = &project.settings.kiro_dir;
-    let found = paths.into_iter().filter_map(|path| {
-        let (folder, name) = split_path(path.as_str());
-        let skill_dir = path.as_str().split_once("/skills/").and_then(|(top, rest)| {
-            Some(format!("{top}/skills/{}", rest.split_once('/')?.0)).filter(|_| top != ".cf-gen")
-        });
-        let kind = match name {
-            _ if path.is_within(".cf-gen") && name.ends_with(".md") => Kind::Override,
-            "SKILL.md" => Kind::Skill,
-            _ if skill_dir.is_some() => Kind::Bundled,
-            "AGENTS.md" | "CLAUDE.md" | "GEMINI.md" => Kind::Memory,
-            _ if folder.ends_with("/agents") => Kind::Agent,
-            _ if path.is_within(&format!("{kiro}/specs")) => Kind::Spec,
-            _ if path.is_within(&format!("{kiro}/steering")) => Kind::Steering,
-            _ if path.is_within(&format!("{kiro}/settings")) => Kind::Template,
-            _ if path.is_within(&format!("{kiro}/deferred.md")) => Kind::Ledger,
-            _ => return None,
-        };
-        let class = Class { kind, readers: project.settings.targets.clone(), base: String::new(), skill_dir };
-        Some(Found { path, class, is_link: false })
+pub struct Discovery {
+    /// Sorted by path.
+    pub files: Vec<Found>,
+    /// Folders with a cf-gen.yaml of their own. Their files are left out.
+    pub projects: Vec<RelPath>,
+}
+
+/// What git ignores is left out, unless it is among `asked_for` or is a host's whole folder at the root.
+pub fn discover(project: &Project, asked_for: &[RelPath]) -> Discovery {
+    let mut listing = Listing { project, files: BTreeMap::new(), folders: HashSet::new() };
+    listing.walk(&project.root);
+    let host_dirs = Target::ALL.iter().flat_map(|target| &target.host().skills.reads);
+    let tops = host_dirs.filter_map(|dir| dir.as_str().split('/').next());
+    let own = [STATE_DIR, project.settings.kiro_dir.as_str()];
+    for start in tops.chain(own).chain(asked_for.iter().map(RelPath::as_str)) {
+        let start = project.root.join(start);
+        if !listing.folders.contains(&start) && start.symlink_metadata().is_ok() {
+            listing.walk(&start);
+        }
+    }
+
+    let mut files = listing.files;
+    let config_folders = files.keys().map(|path| split_path(path.as_str())).filter(|(_, name)| *name == CONFIG_FILE);
+    let nested: Vec<RelPath> = config_folders.filter_map(|(folder, _)| folder.parse().ok()).collect();
+    files.retain(|path, _| !nested.iter().any(|folder| path.is_within(folder.as_str())));
+    let is_outermost =
+        |folder: &&RelPath| !nested.iter().any(|other| other != *folder && folder.is_within(other.as_str()));
+    let projects = nested.iter().filter(is_outermost);
+    let projects = projects.filter(|folder| !Glob::any_matches(&project.settings.lint.exclude, folder.as_str()));
+
+    let classifier = Classifier::new(project, files.keys());
+    let files = files.iter().filter_map(|(path, is_link)| {
+        Some(Found { class: classifier.classify(path.as_str())?, path: path.clone(), is_link: *is_link })
     });
-    found.collect()
+    Discovery { files: files.collect(), projects: projects.cloned().collect() }
+}
+
+struct Listing<'a> {
+    project: &'a Project,
+    /// Whether each is a link.
+    files: BTreeMap<RelPath, bool>,
+    folders: HashSet<PathBuf>,
+}
+
+impl Listing<'_> {
+    fn walk(&mut self, start: &Path) {
+        let root = &self.project.root;
+        let is_in_git = root.ancestors().any(|folder| folder.join(".git").exists());
+        let gate = Gate { root: root.clone(), start: start.to_owned(), visits: Mutex::default() };
+        let mut walk = WalkBuilder::new(start);
+        // A user's global ignore file would make their result differ from CI's.
+        walk.hidden(false).ignore(false).git_global(false).require_git(is_in_git).parents(is_in_git);
+        walk.follow_links(true).sort_by_file_name(Ord::cmp).filter_entry(move |entry| gate.admits(entry));
+        for entry in walk.build() {
+            let (path, is_link) = match &entry {
+                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {
+                    self.folders.insert(entry.path().to_owned());
+                    continue;
+                }
+                Ok(entry) => (entry.path(), entry.path_is_symlink()),
+                // A broken link is listed, so that reading it names the cause.
+                Err(error) => match failed_path(error) {
+                    Some(path) => (path, true),
+                    None => continue,
+                },
+            };
+            self.files.extend(RelPath::between(root, path).map(|path| (path, is_link)));
+        }
+    }
+}
+
+fn failed_path(error: &ignore::Error) -> Option<&Path> {
+    match error {
+        ignore::Error::WithPath { path, .. } => Some(path),
+        ignore::Error::WithDepth { err, .. } => failed_path(err),
+        _ => None,
+    }
+}
+
+/// Decides which folders are entered.
+struct Gate {
+    root: PathBuf,
+    start: PathBuf,
+    visits: Mutex<HashMap<PathBuf, usize>>,
+}
+
+impl Gate {
+    fn admits(&self, entry: &DirEntry) -> bool {
+        let path = entry.path();
+        if path == self.start || !entry.file_type().is_some_and(|kind| kind.is_dir()) {
+            return true;
+        }
+        let inside = path.strip_prefix(&self.root).unwrap_or(path);
+        let is_in_hidden_folder = || inside.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
+        match entry.file_name().to_str() {
+            Some(".git" | "node_modules") => false,
+            // Where hosts keep other checkouts of the same repository.
+            Some("worktrees") if is_in_hidden_folder() => false,
+            _ if entry.path_is_symlink() => is_in_hidden_folder() && self.may_follow(path).unwrap_or(false),
+            _ => true,
+        }
+    }
+
+    fn may_follow(&self, link: &Path) -> Option<bool> {
+        if self.root.starts_with(dunce::canonicalize(link).ok()?) {
+            return Some(false);
+        }
+        let real_link = dunce::canonicalize(link.parent()?).ok()?.join(link.file_name()?);
+        let mut visits = self.visits.lock().ok()?;
+        let count = visits.entry(real_link).or_default();
+        *count += 1;
+        Some(*count <= MAX_VISITS_PER_LINK)
+    }
 }

@@ -5,6 +5,8 @@ use std::sync::OnceLock;
 use encoding_rs::Encoding;
 
 use super::Span;
+use super::header::{Entry, Fault, Header};
+use super::loader::{Loader, Quirk, loader};
 use crate::config::Target;
 use crate::files::{RelPath, Text};
 
@@ -57,13 +59,15 @@ pub struct Document {
     pub has_bom: bool,
     pub is_link: bool,
     line_starts: OnceLock<Vec<usize>>,
+    header: OnceLock<Result<Header, Fault>>,
 }
 
 impl Document {
     pub fn new(path: RelPath, class: Class, text: Text, is_link: bool) -> Self {
         let Class { kind, readers, base, skill_dir } = class;
         let Text { content: text, encoding, has_bom } = text;
-        Self { path, kind, readers, base, skill_dir, text, encoding, has_bom, is_link, line_starts: OnceLock::new() }
+        let (line_starts, header) = Default::default();
+        Self { path, kind, readers, base, skill_dir, text, encoding, has_bom, is_link, line_starts, header }
     }
 
     pub fn file_name(&self) -> &str {
@@ -91,6 +95,41 @@ impl Document {
             Kind::Bundled | Kind::Template | Kind::Override => self.is_markdown(),
             Kind::Hooks | Kind::Spec | Kind::Ledger => false,
         }
+    }
+
+    /// Its frontmatter, or the keys of a TOML file.
+    pub fn header(&self) -> Result<&Header, &Fault> {
+        self.header.get_or_init(|| Header::parse(self)).as_ref()
+    }
+
+    /// The name by which hosts know this skill or agent.
+    pub fn name(&self) -> &str {
+        let stated = self.header().ok().and_then(|header| header.text("name"));
+        let stem = || match self.file_name().split('.').next().unwrap_or_default() {
+            "agent" => split_path(self.folder()).1,
+            stem => stem,
+        };
+        stated.or(self.skill_name()).unwrap_or_else(stem)
+    }
+
+    /// Where its name is stated, else the start of the file.
+    pub fn name_span(&self) -> Span {
+        self.header().ok().and_then(|header| header.get("name")).map_or(0..0, Entry::span)
+    }
+
+    /// The name and loader of each of its readers.
+    pub fn loaders(&self) -> impl Iterator<Item = (&'static str, &'static Loader)> {
+        self.readers.iter().map(|reader| (reader.host().name.as_str(), loader(*reader)))
+    }
+
+    /// The name of a reader that has `quirk` for files of this kind.
+    pub fn reader_that(&self, quirk: Quirk) -> Option<&'static str> {
+        let has_quirk = |loader: &Loader| match self.kind {
+            Kind::Skill => loader.skills.quirks.contains(&quirk),
+            Kind::Agent => loader.agents.quirks.contains(&quirk),
+            _ => false,
+        };
+        self.loaders().find(|(_, loader)| has_quirk(loader)).map(|(name, _)| name)
     }
 
     /// The span of `part`, which is a slice of [`Document::text`].
@@ -122,6 +161,29 @@ impl Document {
 /// The folder, which may be empty, and the last part.
 pub fn split_path(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))
+}
+
+/// What stands before and after `dir` in `path`, if `dir` is there as whole parts.
+pub fn below<'a>(path: &'a str, dir: &str) -> Option<(&'a str, &'a str)> {
+    let mut part_starts = [0].into_iter().chain(memchr::memchr_iter(b'/', path.as_bytes()).map(|at| at + 1));
+    part_starts.find_map(|at| {
+        let after = path[at..].strip_prefix(dir)?;
+        let after = if after.is_empty() { after } else { after.strip_prefix('/')? };
+        Some((&path[..at.saturating_sub(1)], after))
+    })
+}
+
+/// The path that `relative` names as seen from `folder`; none if it leaves the project.
+pub fn resolve(folder: &str, relative: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(relative.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop()?,
+            _ => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
 }
 
 pub fn has_extension(path: &str, extensions: &[&str]) -> bool {

@@ -66,6 +66,11 @@ impl Finding {
         self
     }
 
+    pub fn with_fix(mut self, fix: impl Into<Option<Fix>>) -> Self {
+        self.fix = fix.into();
+        self
+    }
+
     /// Lets `--fix` put `text`, with LF line ends, in the place of `span`.
     pub fn fix(mut self, span: Span, text: impl Display) -> Self {
         self.fix = Some(Fix::Replace { span, text: text.to_string() });

@@ -7,6 +7,8 @@ use rayon::iter::Either;
 use rayon::prelude::*;
 
 use super::discover::Found;
+use super::loader::lists;
+use super::names::{Names, is_workflow_skill};
 use super::{Document, Kind, SpecFolder};
 use crate::compile::{self, Output};
 use crate::config::lint::Glob;
@@ -21,6 +23,7 @@ pub struct Workspace {
     /// Files that would be documents, had they been readable.
     pub unreadable: Vec<(RelPath, ReadError)>,
     compiled: OnceLock<Result<Compiled>>,
+    names: OnceLock<Names>,
 }
 
 /// What `cf-gen generate` would make, and from what.
@@ -37,7 +40,7 @@ impl Workspace {
                 Err(error) => Either::Right((path, error)),
             }
         });
-        Self { project, documents, unreadable, compiled: OnceLock::new() }
+        Self { project, documents, unreadable, compiled: OnceLock::new(), names: OnceLock::new() }
     }
 
     pub fn document(&self, path: &str) -> Option<&Document> {
@@ -65,9 +68,17 @@ impl Workspace {
     /// Whether the `policy` rules read `document`: any prompt, but of skills only `kiro-*` and those asked for.
     pub fn is_under_policy(&self, document: &Document) -> bool {
         let asked_for = &self.project.settings.lint.policy_skills;
-        let is_covered =
-            |name: &str| name.starts_with("kiro-") || name == "completion-first" || Glob::any_matches(asked_for, name);
+        let is_covered = |name: &str| is_workflow_skill(name) || Glob::any_matches(asked_for, name);
         document.is_prompt() && document.skill_name().is_none_or(is_covered)
+    }
+
+    /// Whether cf-gen.yaml vouches for a name that this version does not know.
+    pub fn knows(&self, name: &str) -> bool {
+        lists(&self.project.settings.lint.known, name)
+    }
+
+    pub fn names(&self) -> &Names {
+        self.names.get_or_init(|| Names::of(self))
     }
 
     /// None without a cf-gen.yaml. `input/template` reports the error, so other rules just skip it.

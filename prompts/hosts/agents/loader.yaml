@@ -1,0 +1,2 @@
+# Only the Agent Skills specification is known of this host.
+memory: {files: [AGENTS.md]}

@@ -1,0 +1,83 @@
+//! The findings that a project has accepted for now.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Diagnostic;
+use crate::config::Project;
+use crate::error::{Error, Result};
+use crate::files::{RelPath, Text, write_atomically};
+
+const VERSION: u32 = 1;
+const DEFAULT_FILE: &str = ".cf-gen/baseline.json";
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    findings: Vec<Accepted>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Accepted {
+    path: String,
+    rule: String,
+    fingerprint: String,
+}
+
+impl Accepted {
+    fn of(diagnostic: &Diagnostic) -> Self {
+        let Diagnostic { path, rule, fingerprint, .. } = diagnostic;
+        Self { path: path.clone(), rule: rule.id.to_owned(), fingerprint: fingerprint.to_string() }
+    }
+}
+
+pub fn file(project: &Project) -> RelPath {
+    project.settings.lint.baseline.clone().unwrap_or_else(|| RelPath::literal(DEFAULT_FILE))
+}
+
+/// Takes the accepted findings out of `diagnostics`, and returns them. An entry accepts one finding.
+pub fn subtract(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Result<Vec<Diagnostic>> {
+    let mut counts: BTreeMap<Accepted, usize> = BTreeMap::new();
+    for accepted in read(project)? {
+        *counts.entry(accepted).or_default() += 1;
+    }
+    let is_accepted = |diagnostic: &mut Diagnostic| {
+        let left = if counts.is_empty() { None } else { counts.get_mut(&Accepted::of(diagnostic)) };
+        left.filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+    };
+    Ok(diagnostics.extract_if(.., is_accepted).collect())
+}
+
+pub fn write(project: &Project, diagnostics: &[Diagnostic]) -> Result<()> {
+    // Refuses to replace a newer baseline, or a file that is none.
+    read(project)?;
+    let file = file(project);
+    let mut findings: Vec<_> = diagnostics.iter().map(Accepted::of).collect();
+    findings.sort();
+    let json = serde_json::to_string_pretty(&Stored { version: VERSION, findings }).map_err(Error::failed)? + "\n";
+    write_atomically(&file.resolve(&project.root)?.under(&project.root), json.as_bytes())
+        .map_err(|error| Error::io("write", &file, &error))
+}
+
+fn read(project: &Project) -> Result<Vec<Accepted>> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+
+    let file = file(project);
+    let Some(text) = Text::read_if_present(&file.under(&project.root)).map_err(|error| error.in_file(&file))? else {
+        return Ok(Vec::new());
+    };
+    let invalid = |error: serde_json::Error| {
+        let help = "repair it, or delete it and run `cf-gen lint --write-baseline`";
+        Error::failed(format!("not a baseline: {error}")).in_file(&file).at_line(error.line()).help(help)
+    };
+    let Versioned { version } = serde_json::from_str(&text.content).map_err(invalid)?;
+    if version > VERSION {
+        let cause = format!("the format is version {version}, and this cf-gen reads version {VERSION}");
+        return Err(Error::failed(cause).in_file(&file).help("upgrade cf-gen"));
+    }
+    Ok(serde_json::from_str::<Stored>(&text.content).map_err(invalid)?.findings)
+}

@@ -1,0 +1,203 @@
+//! The keys at the top of a skill, agent or rule file, read as forgivingly as hosts read them.
+
+use std::collections::HashMap;
+
+use serde_yaml::Value;
+use toml::de::{DeTable, DeValue};
+
+use super::document::has_extension;
+use super::finding::Fix;
+use super::{Document, Span};
+use crate::files::{markdown, yaml};
+
+#[derive(Debug, Default)]
+pub struct Header {
+    pub entries: Vec<Entry>,
+    /// What had to be put right before the YAML could be read.
+    pub repairs: Vec<Repair>,
+}
+
+#[derive(Debug)]
+pub struct Entry {
+    pub key: String,
+    pub value: Value,
+    pub key_span: Span,
+    /// The part of the value that is on the key's line, as it is written.
+    pub value_span: Span,
+}
+
+#[derive(Debug)]
+pub struct Repair {
+    pub slip: Slip,
+    pub span: Span,
+    /// None if no replacement is safe.
+    pub replacement: Option<String>,
+}
+
+impl Repair {
+    pub fn fix(&self) -> Option<Fix> {
+        self.replacement.clone().map(|text| Fix::Replace { span: self.span.clone(), text })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slip {
+    /// Blank lines or a comment before the opening `---`.
+    Preamble,
+    FullWidthColon,
+    /// A value that is valid only in quotes.
+    Unquoted,
+}
+
+#[derive(Debug)]
+pub enum Fault {
+    Absent,
+    Unclosed,
+    PastLimit { line: Option<usize>, cause: String },
+    Invalid { line: Option<usize>, cause: String },
+}
+
+impl Header {
+    pub fn parse(document: &Document) -> Result<Self, Fault> {
+        if has_extension(document.file_name(), &["toml"]) { from_toml(document) } else { from_frontmatter(document) }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.key == key)
+    }
+
+    /// The value of `key`, if it is text and not blank.
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.get(key)?.value.as_str().map(str::trim).filter(|text| !text.is_empty())
+    }
+}
+
+impl Entry {
+    /// The value, or the key if the value starts on a later line.
+    pub fn span(&self) -> Span {
+        if self.value_span.is_empty() { self.key_span.clone() } else { self.value_span.clone() }
+    }
+}
+
+fn from_frontmatter(document: &Document) -> Result<Header, Fault> {
+    let rest = skip_preamble(&document.text);
+    let start = document.span_of(rest).start;
+    let Some(frontmatter) = markdown::frontmatter(rest) else {
+        let is_opened = rest.lines().next().is_some_and(|line| line.trim_end() == "---");
+        return Err(if is_opened { Fault::Unclosed } else { Fault::Absent });
+    };
+    let lines_above = document.text[..start].matches('\n').count() + 1;
+    let in_file = |line: Option<usize>| line.map(|line| line + lines_above);
+    yaml::check_limits(frontmatter.yaml)
+        .map_err(|error| Fault::PastLimit { line: in_file(error.line), cause: error.cause })?;
+
+    let pairs: Vec<Pair> = frontmatter.yaml.lines().filter_map(Pair::of).collect();
+    let mut repairs = Vec::new();
+    let mapping = match yaml::parse::<Option<serde_yaml::Mapping>>(frontmatter.yaml) {
+        Ok(mapping) if pairs.iter().all(|pair| pair.colon == ":") => mapping,
+        _ => {
+            repairs.extend(pairs.iter().flat_map(|pair| pair.repairs(document)));
+            yaml::parse(&repaired(document, frontmatter.yaml, &repairs))
+                .map_err(|error| Fault::Invalid { line: in_file(error.line), cause: error.cause })?
+        }
+    };
+    if start > 0 {
+        let replacement = document.text[..start].trim().is_empty().then(String::new);
+        repairs.push(Repair { slip: Slip::Preamble, span: 0..start, replacement });
+    }
+    let written: HashMap<&str, &Pair> = pairs.iter().map(|pair| (pair.key.trim_matches(['"', '\'']), pair)).collect();
+    let entries = mapping.into_iter().flatten().filter_map(|(key, value)| {
+        let key = key.as_str()?.to_owned();
+        let spans = written.get(key.as_str()).map(|pair| (document.span_of(pair.key), document.span_of(pair.value)));
+        let (key_span, value_span) = spans.unwrap_or((start..start + 3, start..start));
+        Some(Entry { key, value, key_span, value_span })
+    });
+    Ok(Header { entries: entries.collect(), repairs })
+}
+
+fn skip_preamble(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        match text.strip_prefix("<!--").and_then(|comment| comment.split_once("-->")) {
+            Some((_, rest)) => text = rest,
+            None => return text,
+        }
+    }
+}
+
+fn repaired(document: &Document, yaml: &str, repairs: &[Repair]) -> String {
+    let Span { mut start, end } = document.span_of(yaml);
+    let mut text = String::new();
+    for repair in repairs {
+        text += &document.text[start..repair.span.start];
+        text += repair.replacement.as_deref().unwrap_or_default();
+        start = repair.span.end;
+    }
+    text + &document.text[start..end]
+}
+
+/// A line that starts a top-level key.
+struct Pair<'a> {
+    key: &'a str,
+    colon: &'a str,
+    value: &'a str,
+}
+
+impl<'a> Pair<'a> {
+    fn of(line: &'a str) -> Option<Self> {
+        let (at, colon) = line.match_indices([':', '：']).next()?;
+        let key = line[..at].trim_end();
+        let is_key = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "-_.\"'".contains(c));
+        is_key.then(|| Self { key, colon, value: line[at + colon.len()..].trim_start().trim_end() })
+    }
+
+    fn repairs(&self, document: &Document) -> impl Iterator<Item = Repair> + use<> {
+        let value = document.span_of(self.value);
+        let colon = (self.colon != ":").then(|| Repair {
+            slip: Slip::FullWidthColon,
+            span: document.span_of(self.colon).start..value.start,
+            replacement: Some(": ".to_owned()),
+        });
+        let is_plain =
+            !self.value.starts_with(['"', '\'', '{', '|', '>', '&', '#']) && !self.value.ends_with([',', '[']);
+        let is_open_list = self.value.starts_with('[') && !self.value.contains(']');
+        let is_alias = self.value.starts_with('*') && !self.value.contains(' ');
+        let is_invalid = || serde_yaml::from_str::<Value>(&format!("key: {}", self.value)).is_err();
+        let quotes = (is_plain && !is_open_list && !is_alias && is_invalid()).then(|| Repair {
+            slip: Slip::Unquoted,
+            span: value,
+            replacement: Some(quoted(self.value)),
+        });
+        colon.into_iter().chain(quotes)
+    }
+}
+
+/// `text` as a YAML string on one line.
+pub fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+fn from_toml(document: &Document) -> Result<Header, Fault> {
+    if document.text.len() > yaml::MAX_BYTES {
+        let cause = format!("the TOML is larger than the limit of {} KiB", yaml::MAX_BYTES >> 10);
+        return Err(Fault::PastLimit { line: None, cause });
+    }
+    let table = DeTable::parse(&document.text).map_err(|error| Fault::Invalid {
+        line: error.span().map(|span| document.line_at(span.start)),
+        cause: error.message().to_owned(),
+    })?;
+    let entries = table.get_ref().iter().map(|(key, value)| Entry {
+        key: key.get_ref().to_string(),
+        value: match value.get_ref() {
+            DeValue::String(text) => Value::from(&**text),
+            DeValue::Boolean(flag) => Value::from(*flag),
+            DeValue::Integer(number) => number.as_str().parse::<i64>().map_or(Value::Null, Value::from),
+            // No rule looks inside these.
+            DeValue::Array(_) => Value::Sequence(Vec::new()),
+            _ => Value::Mapping(serde_yaml::Mapping::new()),
+        },
+        key_span: key.span(),
+        value_span: value.span(),
+    });
+    Ok(Header { entries: entries.collect(), repairs: Vec::new() })
+}

@@ -1,0 +1,76 @@
+//! Moves a finding in a generated line to the override that wrote the line.
+
+use std::collections::{HashMap, HashSet};
+
+use super::finding::Place;
+use super::{Finding, Workspace};
+use crate::compile::{Origin, Rendered};
+
+pub fn move_to_overrides(workspace: &Workspace, findings: Vec<Finding>) -> Vec<Finding> {
+    let Some(Ok(compiled)) = workspace.compiled() else { return findings };
+    let overridden: HashMap<String, Lines> = (compiled.outputs.iter())
+        .filter_map(|output| Some((output, output.content.rendered()?)))
+        .filter(|(_, rendered)| rendered.origins.iter().any(|origin| origin.file.is_some()))
+        .flat_map(|(output, rendered)| {
+            let paths = [Some(output.path.clone()), output.path.resolve(&workspace.project.root).ok()];
+            paths.into_iter().flatten().map(|path| (path.to_string(), Lines::of(rendered)))
+        })
+        .collect();
+    if overridden.is_empty() {
+        return findings;
+    }
+
+    let (mut kept, mut moved) = (Vec::new(), Vec::new());
+    for finding in findings {
+        match overridden.get(&finding.path).and_then(|lines| at_override(workspace, lines, &finding)) {
+            Some(finding) => moved.push(finding),
+            None => kept.push(finding),
+        }
+    }
+    let key = |finding: &Finding| (finding.rule.id, finding.path.clone(), line_of(workspace, finding));
+    let mut seen: HashSet<_> = kept.iter().map(key).collect();
+    kept.extend(moved.into_iter().filter(|finding| seen.insert(key(finding))));
+    kept
+}
+
+fn at_override(workspace: &Workspace, lines: &Lines, finding: &Finding) -> Option<Finding> {
+    // Drift is about the generated file itself.
+    let generated = workspace.document(&finding.path).filter(|_| finding.rule.family() != "drift")?;
+    let number = line_of(workspace, finding)?;
+    let origin = lines.origin(number, generated.line(number))?;
+    let path = origin.file.as_deref()?.trim_start_matches("./");
+    let same_words = || {
+        let Place::Span(span) = &finding.place else { return None };
+        let (words, source) = (generated.text.get(span.clone())?, workspace.document(path)?);
+        source.line(origin.line).matches(words).next().map(|words| Place::Span(source.span_of(words)))
+    };
+    let place = same_words().unwrap_or(Place::Line(origin.line));
+    // What suits one host's file may not suit the source of them all.
+    Some(Finding { path: path.to_owned(), place, fix: None, ..finding.clone() })
+}
+
+fn line_of(workspace: &Workspace, finding: &Finding) -> Option<usize> {
+    match &finding.place {
+        Place::Span(span) => Some(workspace.document(&finding.path)?.line_at(span.start)),
+        Place::Line(line) => Some(*line),
+        Place::File => None,
+    }
+}
+
+struct Lines<'a> {
+    in_order: Vec<(&'a str, &'a Origin)>,
+    by_text: HashMap<&'a str, &'a Origin>,
+}
+
+impl<'a> Lines<'a> {
+    fn of(rendered: &'a Rendered) -> Self {
+        let in_order: Vec<_> = rendered.text.lines().zip(&rendered.origins).collect();
+        Self { by_text: in_order.iter().copied().collect(), in_order }
+    }
+
+    /// A block, or a file that was edited, has its lines at other numbers.
+    fn origin(&self, number: usize, text: &str) -> Option<&'a Origin> {
+        let in_place = self.in_order.get(number.checked_sub(1)?).filter(|(line, _)| *line == text);
+        in_place.map(|(_, origin)| *origin).or_else(|| self.by_text.get(text).copied())
+    }
+}

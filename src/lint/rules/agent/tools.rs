@@ -1,0 +1,44 @@
+use crate::config::Target;
+use crate::lint::header::Header;
+use crate::lint::loader::{Quirk, lists, loader};
+use crate::lint::{Document, Finding, Rule, Severity, Workspace};
+
+pub static RULE: Rule = Rule {
+    id: "agent/tools",
+    severity: Severity::Error,
+    summary: "An agent's tools are written for another host",
+    explanation: "\
+Each host has its own tool names and its own way to list them. Gemini CLI rejects an agent that names `Read`
+or `Bash`. On OpenCode, one agent with `tools: Read, Grep` invalidates the whole configuration.
+
+In Claude Code, `Bash(git diff *)` under `tools` does not narrow anything: the agent gets all of Bash. That is
+a warning.",
+};
+
+pub fn check(agent: &Document, header: &Header, host: Target, workspace: &Workspace) -> Option<Finding> {
+    let (entry, name, own) = (header.get("tools")?, &host.host().name, &loader(host).agents);
+    let report = |message: String| Finding::new(&RULE, agent, entry.span(), message);
+    let has = |quirk| own.quirks.contains(&quirk);
+    if has(Quirk::NeedsToolMap) && !entry.value.is_mapping() {
+        let message = format!("{name} rejects its whole configuration when an agent's `tools` is not a map");
+        return Some(report(message).help("use `permission`, as in `permission: {edit: deny}`"));
+    }
+    if has(Quirk::NeedsToolList) && !entry.value.is_sequence() {
+        return Some(report(format!("{name} needs `tools` to be a list")).help("put the names in `[` and `]`"));
+    }
+    let written = entry.value.as_sequence().map_or(std::slice::from_ref(&entry.value), Vec::as_slice);
+    let tools = written.iter().filter_map(|value| value.as_str()).flat_map(|list| list.split(',')).map(str::trim);
+    tools.filter(|tool| !workspace.knows(tool) && !lists(&own.tools, tool)).find_map(|tool| {
+        if has(Quirk::WidensToolPatterns) && tool.starts_with("Bash(") {
+            let finding = report(format!("{name} gives this agent all of Bash, whatever the pattern says"));
+            return Some(finding.help("write `Bash` if that is meant, or leave it out").at_most(Severity::Warning));
+        }
+        let owner = Target::ALL.iter().find(|other| lists(&loader(**other).agents.tools, tool))?;
+        // Only the names of Claude Code's style are sure to be foreign: the lists are not complete.
+        (has(Quirk::DropsForeignTool) && tool.starts_with(char::is_uppercase)).then(|| {
+            let message =
+                format!("`{tool}` is a tool of {}, and {name} cannot run an agent that names it", owner.host().name);
+            report(message).help(format!("its own tools include {}", own.tools.join(", ")))
+        })
+    })
+}

@@ -1,0 +1,33 @@
+use jsonc_parser::ast::StringLit;
+use regex::Regex;
+
+use super::file::HookFile;
+use crate::lint::{Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    id: "hook/matcher",
+    severity: Severity::Warning,
+    summary: "A hook's matcher cannot match what it is meant to",
+    explanation: "\
+A matcher is a case-sensitive tool name or regular expression, so `bash` never matches Claude Code's `Bash`.
+Codex calls its dispatch tool `collaborationspawn_agent`, which the matchers `spawn_agent` and `Agent` miss;
+write `.*spawn_agent`.",
+};
+
+pub fn check(file: &HookFile, matcher: &StringLit) -> Option<Finding> {
+    let (pattern, host) = (&*matcher.value, file.host);
+    // Look-around is valid for hosts that are written in JavaScript.
+    if pattern != "*" && !pattern.contains("(?") && matches!(Regex::new(pattern), Err(regex::Error::Syntax(_))) {
+        return Some(file.finding(&RULE, matcher, "this matcher is not a valid regular expression"));
+    }
+    let tools = || file.document.loaders().flat_map(|(_, loader)| &loader.agents.tools);
+    pattern.split('|').find_map(|name| {
+        let miscased = || tools().find(|tool| tool.eq_ignore_ascii_case(name));
+        let right =
+            file.support.blind_matchers.get(name).or_else(miscased).filter(|right| !pattern.contains(*right))?;
+        Some(
+            file.finding(&RULE, matcher, format!("on {host}, `{name}` misses the tool"))
+                .help(format!("write `{right}`")),
+        )
+    })
+}

@@ -1,0 +1,35 @@
+use crate::files::{ReadError, RelPath, yaml};
+use crate::lint::header::Fault;
+use crate::lint::{Document, Finding, Kind, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    id: "input/limit",
+    severity: Severity::Error,
+    summary: "A file is past a limit of size or nesting",
+    explanation: "\
+cf-gen refuses a file over 8 MiB; frontmatter, an agent's TOML or a file of hooks over 256 KiB; and YAML with
+brackets more than 64 deep or with more than 8 aliases. No real prompt comes near these limits, and past them
+a parser's time or memory can explode.",
+};
+
+pub fn check(document: &Document) -> Option<Finding> {
+    let (line, cause) = match document.kind {
+        Kind::Hooks if document.text.len() > yaml::MAX_BYTES => {
+            (None, format!("the JSON is larger than the limit of {} KiB", yaml::MAX_BYTES >> 10))
+        }
+        Kind::Skill | Kind::Agent | Kind::Steering | Kind::Memory => match document.header() {
+            Err(Fault::PastLimit { line, cause }) => (*line, cause.clone()),
+            _ => return None,
+        },
+        _ => return None,
+    };
+    Some(
+        Finding::in_file(&RULE, &document.path, cause)
+            .at_line(line)
+            .help("simplify it; until then its keys are not checked"),
+    )
+}
+
+pub fn too_large(path: &RelPath, error: &ReadError) -> Finding {
+    Finding::in_file(&RULE, path, error).help("split the file, or list it under `lint.exclude`")
+}

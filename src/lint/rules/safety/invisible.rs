@@ -1,0 +1,66 @@
+use crate::lint::prose::{char_before, is_invisible};
+use crate::lint::{Document, Finding, Rule, Severity, Workspace};
+
+pub static RULE: Rule = Rule {
+    id: "safety/invisible",
+    severity: Severity::Error,
+    summary: "Text holds invisible or direction-changing characters",
+    explanation: "\
+A model reads characters that a reviewer cannot see. Unicode tags and runs of variation selectors can spell
+whole hidden orders, and direction overrides make a line read differently from how it looks. Those are errors:
+read the line in an editor that shows them.
+
+A stray character of zero width is a warning, and `--fix` removes it. Joiners and marks inside emoji, and
+inside scripts that need them, are left alone.",
+};
+
+const FLAG: char = '\u{1f3f4}';
+/// The tags after [`FLAG`] name a region, such as Scotland, in at most this many.
+const MAX_FLAG_TAGS: usize = 7;
+
+pub fn check(document: &Document, _: &Workspace, findings: &mut Vec<Finding>) {
+    let text = &document.text;
+    let mut read_to = 0;
+    // The first bytes of all the characters in question.
+    for at in memchr::memchr3_iter(0xE2, 0xEF, 0xF3, text.as_bytes()) {
+        if at < read_to {
+            continue;
+        }
+        let after = text[at..].trim_start_matches(is_invisible);
+        read_to = text.len() - after.len();
+        let run = &text[at..read_to];
+        let Some(first) = run.chars().next().filter(|_| !is_needed(char_before(text, at), run, after.chars().next()))
+        else {
+            continue;
+        };
+        let report = |what: &str| {
+            let more = Some(run.chars().count() - 1).filter(|more| *more > 0).map(|more| format!(" and {more} more"));
+            let message = format!("{what}: U+{:04X}{}", u32::from(first), more.unwrap_or_default());
+            Finding::new(&RULE, document, at..read_to, message)
+        };
+        findings.push(if run.contains(changes_direction) {
+            report("an invisible character changes the direction of the text")
+                .help("read the line as it is stored, and remove it")
+        } else if run.contains(|c| c > '\u{ffff}') {
+            report("invisible characters may spell hidden text").help("find out who added them, and remove them")
+        } else {
+            report("an invisible character").help("remove it").fix(at..read_to, "").at_most(Severity::Warning)
+        });
+    }
+}
+
+fn changes_direction(c: char) -> bool {
+    matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn is_needed(before: Option<char>, run: &str, after: Option<char>) -> bool {
+    // From Hebrew to Khmer, the presentation forms of Arabic, and emoji.
+    let is_shaped = |c: char| matches!(c, '\u{590}'..='\u{18af}' | '\u{2190}'..='\u{2bff}' | '\u{fb1d}'..='\u{fefc}' | '\u{1f000}'..='\u{1faff}');
+    let mut characters = run.chars();
+    match (characters.next(), characters.count()) {
+        (Some('\u{200b}'..='\u{200f}'), 0) => before.into_iter().chain(after).any(is_shaped),
+        // One selector chooses the form of a kanji.
+        (Some('\u{e0100}'..), 0) => before.is_some_and(|c| !c.is_ascii()),
+        (_, more) => before == Some(FLAG) && more < MAX_FLAG_TAGS && run.ends_with('\u{e007f}'),
+    }
+}

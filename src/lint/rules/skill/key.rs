@@ -1,0 +1,78 @@
+use serde_yaml::Value;
+
+use crate::lint::finding::Fix;
+use crate::lint::header::{Entry, Header, quoted};
+use crate::lint::loader::{self, Quirk, lists};
+use crate::lint::rules::shared::suggest;
+use crate::lint::{Document, Finding, Rule, Severity, Workspace};
+
+pub static RULE: Rule = Rule {
+    id: "skill/key",
+    severity: Severity::Warning,
+    summary: "A frontmatter key is unknown, ignored or of the wrong type",
+    explanation: "\
+The Agent Skills specification has `name`, `description`, `license`, `compatibility` (up to 500 characters),
+`metadata` (text to text) and `allowed-tools`. Hosts add keys of their own, and ignore all others. A key that
+only another host uses is a note, unless the skill relies on it to stay out of the model's reach.
+
+`argument-hint: [file]` is a list to YAML, and Copilot drops the skill for it. `--fix` adds the quotes.",
+};
+
+const STANDARD: [&str; 6] = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
+const MAX_COMPATIBILITY_CHARACTERS: usize = 500;
+
+pub fn check(skill: &Document, header: &Header, workspace: &Workspace, findings: &mut Vec<Finding>) {
+    let entries = header.entries.iter().filter(|entry| !workspace.knows(&entry.key));
+    findings.extend(entries.filter_map(|entry| wrong_type(skill, entry).or_else(|| unknown(skill, entry, workspace))));
+}
+
+fn wrong_type(skill: &Document, entry: &Entry) -> Option<Finding> {
+    let report = |message: &str| Finding::new(&RULE, skill, entry.span(), message);
+    let is_nested = |value: &Value| value.is_mapping() || value.is_sequence();
+    match (entry.key.as_str(), &entry.value) {
+        ("compatibility", value)
+            if value.as_str().is_none_or(|text| text.chars().count() > MAX_COMPATIBILITY_CHARACTERS) =>
+        {
+            Some(report(&format!("`compatibility` must be text of at most {MAX_COMPATIBILITY_CHARACTERS} characters")))
+        }
+        ("metadata", value) if value.as_mapping().is_none_or(|map| map.values().any(is_nested)) => {
+            Some(report("`metadata` must map names to text"))
+        }
+        ("argument-hint", Value::Sequence(_)) => {
+            let host = skill.reader_that(Quirk::DropsListHint)?;
+            let written = &skill.text[entry.value_span.clone()];
+            let fix = written.ends_with(']').then(|| Fix::Replace { span: entry.span(), text: quoted(written) });
+            let finding = report(&format!("{host} drops a skill whose `argument-hint` is a list"));
+            Some(Finding { severity: Severity::Error, ..finding.help("put it in double quotes").with_fix(fix) })
+        }
+        _ => None,
+    }
+}
+
+fn unknown(skill: &Document, entry: &Entry, workspace: &Workspace) -> Option<Finding> {
+    let key = entry.key.as_str();
+    if STANDARD.contains(&key) || skill.loaders().any(|(_, loader)| lists(&loader.skills.keys, key)) {
+        return None;
+    }
+    let report = |message: String| Finding::new(&RULE, skill, entry.key_span.clone(), message);
+    let of_any_host = || loader::all().flat_map(|loader| &loader.skills.keys).map(String::as_str);
+    if !of_any_host().any(|known| known == key) {
+        let known = of_any_host().chain(STANDARD);
+        return Some(suggest(
+            report(format!("unknown key `{key}`")),
+            key,
+            known,
+            "keep your own keys under `metadata`",
+        ));
+    }
+    let (host, loader) = skill.loaders().next()?;
+    let finding = report(format!("{host} ignores `{key}`"));
+    let sidecar = loader.skills.sidecar.as_ref().filter(|_| key == "disable-model-invocation" && entry.value == true);
+    Some(match sidecar {
+        Some(file) if workspace.exists(&format!("{}/{file}", skill.folder())) => return None,
+        Some(file) => {
+            finding.help(format!("write `policy: {{allow_implicit_invocation: false}}` in the skill's {file}"))
+        }
+        None => finding.at_most(Severity::Info),
+    })
+}

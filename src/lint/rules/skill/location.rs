@@ -1,0 +1,30 @@
+use crate::lint::document::below;
+use crate::lint::loader::Quirk;
+use crate::lint::{Document, Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    id: "skill/location",
+    severity: Severity::Error,
+    summary: "A skill is where its host does not look",
+    explanation: "\
+A skill is the file `NAME/SKILL.md` in a host's skills folder, in exactly these capitals. Claude Code and
+Gemini CLI look only one folder deep. Codex follows a linked folder, but skips a SKILL.md that is itself a
+link. None of them says so.",
+};
+
+pub fn check(skill: &Document) -> Option<Finding> {
+    let mut dirs = skill.readers.iter().flat_map(|host| &host.host().skills.reads);
+    let (_, inside) = dirs.find_map(|dir| below(skill.path.as_str(), dir.as_str()))?;
+    let depth = inside.matches('/').count();
+    let (message, help) = if skill.file_name() != "SKILL.md" {
+        (format!("hosts do not load `{}`", skill.file_name()), "rename it to SKILL.md")
+    } else if depth == 0 {
+        ("the skill has no folder of its own".to_owned(), "move it to NAME/SKILL.md")
+    } else if let Some(host) = skill.reader_that(Quirk::DropsNested).filter(|_| depth > 1) {
+        (format!("{host} does not look for skills this deep"), "move its folder directly into the skills folder")
+    } else {
+        let host = skill.reader_that(Quirk::DropsLink).filter(|_| skill.is_link)?;
+        (format!("{host} skips a SKILL.md that is a link"), "link the skill's folder instead, or copy the file")
+    };
+    Some(Finding::in_file(&RULE, &skill.path, message).help(help))
+}

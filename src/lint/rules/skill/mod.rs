@@ -1,0 +1,47 @@
+//! Skills that a host drops, cuts or misreads.
+
+mod description;
+mod duplicate;
+mod frontmatter;
+mod key;
+mod listing;
+mod location;
+mod model;
+mod name;
+mod sidecar;
+mod size;
+
+use crate::lint::{Check, Document, Family, Finding, Kind, Workspace};
+
+pub static FAMILY: Family = Family {
+    rules: &[
+        &frontmatter::RULE,
+        &name::RULE,
+        &description::RULE,
+        &key::RULE,
+        &model::RULE,
+        &location::RULE,
+        &duplicate::RULE,
+        &sidecar::RULE,
+        &size::RULE,
+        &listing::RULE,
+    ],
+    checks: &[Check::Document(check_document), Check::Project(duplicate::check), Check::Project(listing::check)],
+};
+
+fn check_document(document: &Document, workspace: &Workspace, findings: &mut Vec<Finding>) {
+    if document.kind == Kind::Bundled {
+        findings.extend(sidecar::check(document));
+    }
+    if document.kind != Kind::Skill {
+        return;
+    }
+    findings.extend(location::check(document));
+    findings.extend(size::check(document));
+    if let Some(header) = frontmatter::check(document, findings) {
+        findings.extend(name::check(document, header));
+        findings.extend(description::check(document, header));
+        key::check(document, header, workspace, findings);
+        model::check(document, header, workspace, findings);
+    }
+}

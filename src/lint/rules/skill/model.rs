@@ -1,0 +1,22 @@
+use crate::lint::header::Header;
+use crate::lint::loader::{lists, loader};
+use crate::lint::rules::shared::model;
+use crate::lint::{Document, Finding, Rule, Severity, Workspace};
+
+pub static RULE: Rule = Rule {
+    id: "skill/model",
+    severity: Severity::Error,
+    summary: "A skill asks for a model or effort that its host does not have",
+    explanation: "\
+Claude Code and Qwen Code let a skill choose its model. A tier such as `luna` is cf-gen's word and no host's,
+and a model of another host's family is sent as written and fails. `agent/model` and `agent/effort` have the
+details.",
+};
+
+pub fn check(skill: &Document, header: &Header, workspace: &Workspace, findings: &mut Vec<Finding>) {
+    let reader_of = |key| skill.readers.iter().copied().find(|host| lists(&loader(*host).skills.keys, key));
+    if let Some((entry, host)) = header.get("model").zip(reader_of("model")) {
+        findings.extend(model::model(&RULE, skill, entry, host, workspace));
+    }
+    findings.extend(reader_of("effort").and_then(|host| model::effort(&RULE, skill, header, host, workspace)));
+}
