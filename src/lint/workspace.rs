@@ -90,11 +90,7 @@ impl Workspace {
 impl Compiled {
     fn of(project: &Project) -> Result<Self> {
         let sources = Sources::load(project)?;
-        let links = compile::linkable_paths(&project.settings).into_iter().filter_map(|path| {
-            let real = path.resolve(&project.root).ok()?;
-            (real != path).then_some((path, real))
-        });
-        let outputs = compile::project(&sources, &project.settings, &links.collect())?;
+        let outputs = compile::project(&sources, &project.settings, &project.links())?;
         Ok(Self { sources, outputs })
     }
 }
