@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Stage, stored};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files::RelPath;
 use crate::policy::{Assignment, Effort, FailureClass, FeedbackClass, keyword_enum};
 
