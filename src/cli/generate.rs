@@ -4,9 +4,9 @@ use std::path::Path;
 
 use self::show::Action;
 use super::{Outcome, terminal};
-use crate::config::Project;
+use crate::config::{CONFIG_FILE, Project};
 use crate::error::Result;
-use crate::install::{self, FolderGuard, Mode};
+use crate::install::{self, FolderGuard, Mode, Watch, doctor};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,21 +19,55 @@ pub struct Args {
     /// Replace files that were edited by hand, after saving them in .cf-gen/saved/
     #[arg(long)]
     force: bool,
+    /// Generate again whenever cf-gen.yaml or an override changes
+    #[arg(long, conflicts_with_all = ["check", "diff", "force"])]
+    watch: bool,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    generate(&args)
+    if !args.watch {
+        return generate(&args);
+    }
+    let root = Project::root_around(Path::new("."))?;
+    if !root.join(CONFIG_FILE).exists() {
+        Project::installed()?;
+    }
+    loop {
+        let watch = Watch::start(&root)?;
+        // A half-made edit is no reason to stop watching.
+        if let Err(error) = generate(&args) {
+            terminal::report(&error);
+        }
+        terminal::note("Watching the sources; Ctrl-C stops.");
+        watch.wait()?;
+    }
 }
 
 fn generate(args: &Args) -> Result<Outcome> {
     let _guard = FolderGuard::acquire(&Project::root_around(Path::new("."))?)?;
     let project = Project::installed()?;
     let plan = install::plan(&project, if args.force { Mode::Force } else { Mode::Stop })?;
-    project.settings.tier_warnings().iter().for_each(terminal::warn);
     let action = match (args.check, args.diff) {
         (true, diff) => Action::Check { diff, remedy: "run `cf-gen generate`" },
         (false, true) => Action::Diff,
         (false, false) => Action::Apply,
     };
-    show::carry_out(&plan, action, show::Keeping::Offered)
+    let outcome = show::carry_out(&plan, action, show::Keeping::Offered);
+    show_warnings(&project);
+    outcome
+}
+
+/// What stops no file from being written, but may keep it from having its effect.
+pub fn show_warnings(project: &Project) {
+    project.settings.tier_warnings().iter().for_each(terminal::warn);
+    match install::behind(project) {
+        Ok(all) => all.iter().for_each(|behind| {
+            terminal::warn(format_args!("{} is behind its original; run `cf-gen upgrade`", behind.file));
+        }),
+        Err(error) => terminal::warn(error),
+    }
+    for (target, problem) in doctor::memory_problems(project) {
+        let remedy = problem.remedy.unwrap_or_default();
+        terminal::warn(format_args!("in {}, {}; {remedy}", target.host().name, problem.finding));
+    }
 }

@@ -4,11 +4,12 @@ use std::path::Path;
 
 use super::Outcome;
 use super::generate::show::{self, Action, Keeping, counted};
+use super::generate::show_warnings;
 use super::terminal::{self, BOLD, styled};
 use crate::config::{Project, Settings, Target};
 use crate::error::{Error, Result};
 use crate::files::RelPath;
-use crate::install::{self, ADOPTED_DIR, FolderGuard, Installation, Mode, Note, Request, Survey};
+use crate::install::{self, ADOPTED_DIR, FolderGuard, Installation, Mode, Note, Request, Survey, doctor};
 use crate::policy::Language;
 
 const FIRST_SKILL: &str = "kiro-discovery";
@@ -65,11 +66,11 @@ pub fn run(args: Args) -> Result<Outcome> {
     if cc_sdd.is_in_the_way && !args.adopt {
         return Err(in_the_way(&cc_sdd));
     }
-    project.settings.tier_warnings().iter().for_each(terminal::warn);
     let outcome = show::carry_out(&plan, if args.dry_run { Action::DryRun } else { Action::Apply }, Keeping::Offered)?;
     if outcome == Outcome::Negative {
         return Ok(outcome);
     }
+    show_warnings(&project);
     let templates = plan.notes.iter().filter_map(|note| match note {
         Note::OwnTemplate { path, .. } => Some(path),
         _ => None,
@@ -150,7 +151,8 @@ fn first_steps(settings: &Settings) -> String {
             Some(call) => format!("Type {} and your idea.", styled(BOLD, format_args!("{call}{FIRST_SKILL}"))),
             None => format!("Ask it to use the {} skill on your idea.", styled(BOLD, FIRST_SKILL)),
         };
-        let lines: String = host.trust.iter().chain([&start]).map(|step| format!("  {step}\n")).collect();
+        let steps = [host.trust.as_deref(), doctor::hook_trust(*target).filter(|_| settings.hooks), Some(&start)];
+        let lines: String = steps.into_iter().flatten().map(|step| format!("  {step}\n")).collect();
         format!("\n{}\n{lines}", host.name)
     });
     steps.collect()

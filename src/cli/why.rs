@@ -1,9 +1,56 @@
+use std::path::Path;
+
 use super::Outcome;
+use super::terminal::{self, BOLD, styled};
+use crate::config::Project;
 use crate::error::{Error, Result};
+use crate::files::RelPath;
+use crate::install::{self, Provenance};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// A line of a generated file, as in AGENTS.md:12
+    #[arg(value_name = "FILE:LINE")]
+    place: String,
+}
 
-pub fn run(_args: Args) -> Result<Outcome> {
-    Err(Error::failed("`why` is not implemented"))
+pub fn run(args: Args) -> Result<Outcome> {
+    let project = Project::installed()?;
+    let (file, line) = split_place(&args.place).ok_or_else(|| {
+        Error::failed(format!("`{}` names no line", args.place)).help("write FILE:LINE, as in AGENTS.md:12")
+    })?;
+    let answer = match install::why(&project, &in_project(&project, file)?, line)? {
+        Provenance::Line { origin, source } => {
+            let place =
+                styled(BOLD, format_args!("{}:{}", origin.file.as_ref().unwrap_or(&origin.template), origin.line));
+            let step = match origin.file {
+                Some(_) => "Edit that file, then run `cf-gen generate`.".to_owned(),
+                None => format!("It is built in. To change it, run `cf-gen eject {}`.", origin.template),
+            };
+            format!("{place}\n  {source}\n{step}")
+        }
+        Provenance::Entries { templates } => {
+            format!("{}\ncf-gen's entries in this file come from there.", styled(BOLD, templates.join("\n")))
+        }
+    };
+    terminal::print(answer)?;
+    Ok(Outcome::Fine)
+}
+
+/// A column after the line, as editors and `lint` write it, is ignored.
+fn split_place(place: &str) -> Option<(&str, usize)> {
+    fn split(place: &str) -> Option<(&str, usize)> {
+        let (file, number) = place.trim().trim_end_matches(':').rsplit_once([':', '：'])?;
+        Some((file, number.trim().parse().ok()?))
+    }
+
+    split(place).map(|(file, number)| split(file).unwrap_or((file, number)))
+}
+
+/// `file` is taken from the current folder, else from the project's root.
+fn in_project(project: &Project, file: &str) -> Result<RelPath> {
+    let real = dunce::canonicalize(Path::new(file))
+        .or_else(|_| dunce::canonicalize(project.root.join(file)))
+        .map_err(|error| Error::io("read", file, &error))?;
+    RelPath::between(&project.root, &real).ok_or_else(|| Error::failed("is outside the project").in_file(file))
 }

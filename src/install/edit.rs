@@ -43,6 +43,13 @@ impl HandEdit {
 }
 
 impl Change {
+    /// The first line of the present file that would change.
+    pub fn first_line(&self) -> Option<usize> {
+        let (before, after) = (readable(self.before.as_ref()?), readable(self.after.as_ref()?));
+        let same = before.lines().zip(after.lines()).take_while(|(old, new)| old == new).count();
+        Some((same + 1).min(before.lines().count().max(1)))
+    }
+
     /// A unified diff in git's style.
     pub fn diff(&self, path: &RelPath) -> String {
         let side = |prefix, bytes: &Option<Vec<u8>>| match bytes {

@@ -12,8 +12,18 @@ use crate::files::RelPath;
 
 /// What `generate` would do.
 pub fn plan(project: &Project, mode: Mode) -> Result<Plan> {
-    let mut plan = start(&project.root, &project.settings.targets, mode)?;
-    plan.reconcile(&outputs(project)?, &project.settings.keep);
+    // The lock is read first: if a newer cf-gen wrote it, that explains any error in the sources.
+    let plan = start(&project.root, &project.settings.targets, mode)?;
+    finish(plan, project, &outputs(project)?)
+}
+
+/// Like [`plan`], for a caller that has compiled the project already.
+pub fn plan_for(project: &Project, outputs: &[Output], mode: Mode) -> Result<Plan> {
+    finish(start(&project.root, &project.settings.targets, mode)?, project, outputs)
+}
+
+fn finish(mut plan: Plan, project: &Project, outputs: &[Output]) -> Result<Plan> {
+    plan.reconcile(outputs, &project.settings.keep);
     plan.record()
 }
 

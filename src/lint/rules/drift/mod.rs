@@ -1,5 +1,64 @@
-//! Generated files that no longer match their sources.
+//! Generated files that no longer match their sources, judged by the plan that `generate` would apply.
 
-use crate::lint::Family;
+mod behind;
+mod blocked;
+mod edited;
+mod missing;
+mod orphaned;
+mod outdated;
+mod stale;
 
-pub static FAMILY: Family = Family { rules: &[], checks: &[] };
+use crate::config::CONFIG_FILE;
+use crate::error::Error;
+use crate::install::{self, Conflict, Mode, Plan, Reason};
+use crate::lint::{Check, Family, Finding, Rule, Workspace};
+
+pub static FAMILY: Family = Family {
+    rules: &[
+        &stale::RULE,
+        &outdated::RULE,
+        &edited::RULE,
+        &missing::RULE,
+        &orphaned::RULE,
+        &blocked::RULE,
+        &behind::RULE,
+    ],
+    checks: &[Check::Project(check), Check::Project(behind::check)],
+};
+
+const GENERATE: &str = "run `cf-gen generate`";
+
+fn check(workspace: &Workspace, findings: &mut Vec<Finding>) {
+    let Some(Ok(compiled)) = workspace.compiled() else { return };
+    match install::plan_for(&workspace.project, &compiled.outputs, Mode::Stop) {
+        Ok(plan) if plan.has_drift() => judge(&plan, findings),
+        Ok(_) => {}
+        Err(error) => findings.push(blocked::finding(error)),
+    }
+}
+
+fn judge(plan: &Plan, findings: &mut Vec<Finding>) {
+    findings.extend(plan.conflicts.iter().map(|conflict| match conflict {
+        Conflict::Edited { .. } => edited::finding(conflict.error()),
+        Conflict::EditedOrphan(path) => orphaned::edited(path),
+        Conflict::Foreign(_) | Conflict::Unusable(_) => blocked::finding(conflict.error()),
+    }));
+    // The lock follows from the rest, and is named only when nothing else is wrong.
+    let is_only_lock = plan.conflicts.is_empty() && plan.changes().all(|(_, change)| change.reason == Reason::Lock);
+    for (path, change) in plan.changes().filter(|(_, change)| is_only_lock || change.reason != Reason::Lock) {
+        findings.push(match (change.reason, plan.older_version()) {
+            (Reason::Orphan, _) => orphaned::finding(path),
+            (Reason::Missing, _) => missing::finding(path),
+            (_, Some(version)) => outdated::finding(path, change, version),
+            (Reason::New, _) => missing::finding(path),
+            _ if change.before.is_none() => missing::finding(path),
+            _ => stale::finding(path, change),
+        });
+    }
+}
+
+fn finding_of(rule: &'static Rule, error: Error, usual_help: &str) -> Finding {
+    Finding::in_file(rule, error.file.as_deref().unwrap_or(CONFIG_FILE), error.cause)
+        .at_line(error.line)
+        .help(error.help.as_deref().unwrap_or(usual_help))
+}

@@ -1,0 +1,166 @@
+//! `eject` and `upgrade`: an editable copy of a template, and the base that later merges start from.
+
+use similar::TextMerge;
+
+use super::draft::{files_below, read_disk, with_endings_of};
+use crate::config::{Project, STATE_DIR, Sources};
+use crate::error::{Error, Result, closest};
+use crate::files::{RelPath, Text, write_atomically};
+use crate::policy::{Agent, builtin};
+
+const BASE_DIR: &str = ".cf-gen/base";
+
+pub struct Ejection {
+    pub file: RelPath,
+    /// False if the override was there already, and was left as it is.
+    pub is_new: bool,
+}
+
+pub fn eject(project: &Project, typed: &str) -> Result<Ejection> {
+    // A broken override must not keep the user from the built-ins.
+    let sources = Sources::load(project).unwrap_or_else(|_| Sources::builtin());
+    let name = full_name(project, &sources, typed)?;
+    let file = RelPath::literal(STATE_DIR).join(&name)?;
+    // An override may be spelt in another letter case.
+    let mut overrides = files_below(&project.root, &RelPath::literal(STATE_DIR)).into_iter();
+    let existing = overrides.find(|known| known.as_str().eq_ignore_ascii_case(file.as_str()));
+    if existing.is_some() || file.under(&project.root).exists() {
+        return Ok(Ejection { file: existing.unwrap_or(file), is_new: false });
+    }
+    let text = inherited(project, &name)?.ok_or_else(|| Sources::matches_nothing(&name, typed))?;
+    file.resolve(&project.root)?;
+    // The base goes first: one without its override is harmless.
+    write(project, &RelPath::literal(BASE_DIR).join(&name)?, &text)?;
+    write(project, &file, &text)?;
+    Ok(Ejection { file, is_new: true })
+}
+
+fn full_name(project: &Project, sources: &Sources, typed: &str) -> Result<String> {
+    let short = typed.trim().replace('\\', "/").to_lowercase();
+    let short = short.trim_start_matches("./").trim_start_matches(".cf-gen/").trim_start_matches(['$', '/']);
+    let stem = short.trim_end_matches('/').trim_end_matches(".md");
+    let agent = match stem.parse::<Agent>() {
+        Ok(Agent::Reviewer) => "agents/reviewer.md",
+        Ok(Agent::Debugger) => "agents/debugger.md",
+        Ok(_) => "agents/worker.md",
+        Err(_) => "",
+    };
+    let language = project.settings.language;
+    let guesses = [
+        short.to_owned(),
+        format!("{stem}.md"),
+        format!("policy/{stem}.md"),
+        format!("skills/{stem}/SKILL.md"),
+        format!("{stem}/SKILL.md"),
+        agent.to_owned(),
+        format!("templates/{language}/{stem}.md"),
+        format!("templates/{language}/specs/{stem}.md"),
+        format!("templates/{language}/steering/{stem}.md"),
+    ];
+    let names = || sources.iter().map(|(name, _)| name);
+    if let Some(name) = guesses.iter().find_map(|guess| names().find(|name| name.eq_ignore_ascii_case(guess))) {
+        return Ok(name.to_owned());
+    }
+    let tails = [format!("/{short}"), format!("/{stem}.md")];
+    let matches: Vec<&str> =
+        names().filter(|name| tails.iter().any(|tail| name.to_lowercase().ends_with(tail))).collect();
+    match matches.as_slice() {
+        [name] => Ok((*name).to_owned()),
+        [] => {
+            let short_names = names().filter_map(|name| {
+                let fragment = name.strip_prefix("policy/").and_then(|name| name.strip_suffix(".md"));
+                fragment.or_else(|| name.strip_prefix("skills/")?.strip_suffix("/SKILL.md"))
+            });
+            let known = short_names.chain(Agent::ALL.iter().map(|agent| agent.as_str())).chain(names());
+            let suggestion = closest(short, known).map(|name| format!("did you mean `{name}`? ")).unwrap_or_default();
+            Err(Error::failed(format!("no fragment or template is called `{typed}`"))
+                .help(format!("{suggestion}`cf-gen list` shows every name")))
+        }
+        _ => Err(Error::failed(format!("`{typed}` fits several templates"))
+            .help(format!("name one of: {}", matches.join(", ")))),
+    }
+}
+
+/// What an override of `name` replaces: the last shared folder's version, else the built-in.
+fn inherited(project: &Project, name: &str) -> Result<Option<String>> {
+    for folder in project.settings.extends.iter().rev() {
+        let file = folder.join(name);
+        if !project.root.join(folder).is_dir() {
+            // Merging against the built-in instead would undo the shared policy.
+            return Sources::load(project).map(|_| None);
+        }
+        let text = Text::read_if_present(&project.root.join(&file)).map_err(|error| error.in_file(file.display()))?;
+        if let Some(text) = text {
+            return Ok(Some(text.content));
+        }
+    }
+    Ok(builtin::text(name).map(|text| text.replace("\r\n", "\n")))
+}
+
+fn write(project: &Project, file: &RelPath, text: &str) -> Result<()> {
+    let real = file.resolve(&project.root)?;
+    let bytes = with_endings_of(read_disk(&project.root, &real)?.as_deref(), text);
+    write_atomically(&real.under(&project.root), &bytes).map_err(|error| Error::io("write", file, &error))
+}
+
+/// An ejected copy whose original has changed since.
+pub struct Behind {
+    pub file: RelPath,
+    base_file: RelPath,
+    base: String,
+    newer: String,
+}
+
+pub struct Merge {
+    pub behind: Behind,
+    pub conflicts: usize,
+    text: String,
+}
+
+pub fn behind(project: &Project) -> Result<Vec<Behind>> {
+    let folder = RelPath::literal(BASE_DIR);
+    let mut all = Vec::new();
+    for base_file in files_below(&project.root, &folder) {
+        let name = base_file.as_str().trim_start_matches(BASE_DIR).trim_start_matches('/');
+        let file = RelPath::literal(STATE_DIR).join(name)?;
+        if !file.under(&project.root).is_file() {
+            continue;
+        }
+        let base = Text::read(&base_file.under(&project.root)).map_err(|error| error.in_file(&base_file))?.content;
+        if let Some(newer) = inherited(project, name)?.filter(|newer| newer.trim_end() != base.trim_end()) {
+            all.push(Behind { file, base_file, base, newer });
+        }
+    }
+    Ok(all)
+}
+
+impl Behind {
+    /// Works out the merge, and writes nothing.
+    pub fn merge(self, project: &Project) -> Result<Merge> {
+        for file in [&self.file, &self.base_file] {
+            file.resolve(&project.root)?;
+        }
+        let yours = Text::read(&self.file.under(&project.root)).map_err(|error| error.in_file(&self.file))?;
+        if let Some(index) = yours.content.lines().position(|line| line.starts_with("<<<<<<< ")) {
+            return Err(Error::refused("still holds the conflict markers of an earlier merge")
+                .in_file(&self.file)
+                .at_line(index + 1)
+                .help("keep the lines you want, delete the markers, and run `cf-gen upgrade` again"));
+        }
+        // A last line without its line end would otherwise count as an edit.
+        let [base, ours, newer] = [&self.base, &yours.content, &self.newer]
+            .map(|text| if text.is_empty() || text.ends_with('\n') { text.clone() } else { format!("{text}\n") });
+        let mut merge = TextMerge::from_lines(&base, &ours, &newer);
+        merge.labels("as ejected", "yours", "newer");
+        let text = format!("{}{merge}", if yours.has_bom { "\u{feff}" } else { "" });
+        Ok(Merge { conflicts: merge.conflict_count(), text, behind: self })
+    }
+}
+
+impl Merge {
+    /// The base goes last: if it is lost, the next run finds the merge already made.
+    pub fn write(&self, project: &Project) -> Result<()> {
+        write(project, &self.behind.file, &self.text)?;
+        write(project, &self.behind.base_file, &self.behind.newer)
+    }
+}

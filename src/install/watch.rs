@@ -1,0 +1,66 @@
+//! Waits for a project's sources to change.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+
+use crate::config::{CONFIG_FILE, Project, STATE_DIR};
+use crate::error::{Error, Result};
+
+/// An editor saves in several steps, and git checks out many files.
+const QUIET_TIME: Duration = Duration::from_millis(60);
+
+/// Notices every change from its start on, so start it before reading the sources.
+pub struct Watch {
+    _watcher: RecommendedWatcher,
+    changes: Receiver<()>,
+}
+
+impl Watch {
+    pub fn start(root: &Path) -> Result<Self> {
+        let shared = Project::open(root.to_owned()).map(|project| project.settings.extends).unwrap_or_default();
+        let named = shared.iter().map(PathBuf::as_path).chain([Path::new(STATE_DIR), Path::new(CONFIG_FILE)]);
+        let sources: Vec<PathBuf> =
+            named.map(|path| root.join(path)).map(|path| dunce::canonicalize(&path).unwrap_or(path)).collect();
+
+        let (sender, changes) = mpsc::channel();
+        let wanted = sources.clone();
+        let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+            let is_source = |path: &PathBuf| wanted.iter().any(|source| is_source_in(source, path));
+            // After an error, events may have been lost.
+            if event.map_or(true, |event| {
+                event.need_rescan() || !event.kind.is_access() && event.paths.iter().any(is_source)
+            }) {
+                let _ = sender.send(());
+            }
+        })
+        .map_err(cannot_watch)?;
+        // Editors replace a file instead of writing to it, and a folder may not exist yet: watch around them.
+        for parent in sources.iter().filter_map(|source| source.parent()).filter(|parent| parent.is_dir()) {
+            watcher.watch(parent, RecursiveMode::NonRecursive).map_err(cannot_watch)?;
+        }
+        for folder in sources.iter().filter(|source| source.is_dir()) {
+            watcher.watch(folder, RecursiveMode::Recursive).map_err(cannot_watch)?;
+        }
+        Ok(Self { _watcher: watcher, changes })
+    }
+
+    pub fn wait(self) -> Result<()> {
+        self.changes.recv().map_err(|_| Error::failed("the watch on the sources has ended"))?;
+        while self.changes.recv_timeout(QUIET_TIME).is_ok() {}
+        Ok(())
+    }
+}
+
+/// Hidden files, swap files among them, are no sources. Nor is the lock, which each run may write.
+fn is_source_in(source: &Path, path: &Path) -> bool {
+    path.strip_prefix(source).is_ok_and(|rest| {
+        rest != Path::new("lock.json") && !rest.iter().any(|name| name.as_encoded_bytes().starts_with(b"."))
+    })
+}
+
+fn cannot_watch(error: notify::Error) -> Error {
+    Error::failed(format!("cannot watch the sources: {error}")).help("run `cf-gen generate` after each edit instead")
+}

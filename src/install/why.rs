@@ -1,0 +1,70 @@
+//! `why`: from a line of a generated file back to the template line that made it.
+
+use similar::DiffTag;
+
+use super::block::Block;
+use super::edit::compare;
+use super::generate;
+use crate::compile::{Content, Origin, Output};
+use crate::config::{Project, Sources};
+use crate::error::{Error, Result};
+use crate::files::{RelPath, Text};
+
+pub enum Provenance {
+    Line {
+        origin: Origin,
+        /// The template's line as it is written.
+        source: String,
+    },
+    /// A JSON file holds entries, not lines. These templates make cf-gen's.
+    Entries { templates: Vec<String> },
+}
+
+/// `line` counts from 1, in the file as it is on disk.
+pub fn why(project: &Project, file: &RelPath, line: usize) -> Result<Provenance> {
+    let real = file.resolve(&project.root)?;
+    let refuse = |cause: &str| Error::refused(cause).in_file(file).at_line(line);
+    let outputs = generate::outputs(project)?;
+    let output = outputs.iter().find(|output| output.path.resolve(&project.root).is_ok_and(|path| path == real));
+    let output = output.ok_or_else(|| Error::refused("cf-gen does not generate this file").in_file(file))?;
+    let text = Text::read(&real.under(&project.root)).map_err(|error| error.in_file(file))?.content;
+    let count = text.lines().count();
+    if !(1..=count).contains(&line) {
+        return Err(Error::failed(format!("there is no line {line}; the lines are 1 to {count}")).in_file(file));
+    }
+    let (rendered, found, index) = match &output.content {
+        Content::Entries(_) => return Ok(Provenance::Entries { templates: entry_templates(project, output) }),
+        Content::File(rendered) | Content::Seed(rendered) => (rendered, text.clone(), line - 1),
+        Content::Block(rendered) => {
+            let block = Block::find(&text).map_err(|error| error.in_file(file))?;
+            let inside = block.and_then(|block| Some((line.checked_sub(block.line + 1)?, block.body())));
+            let (index, body) = inside
+                .filter(|(index, body)| *index < body.lines().count())
+                .ok_or_else(|| refuse("this line is not inside cf-gen's block"))?;
+            (rendered, body, index)
+        }
+    };
+    let diff = compare(&rendered.text, &found);
+    let unchanged = diff.ops().iter().find(|run| run.tag() == DiffTag::Equal && run.new_range().contains(&index));
+    let origin = unchanged.and_then(|run| rendered.origins.get(run.old_range().start + index - run.new_range().start));
+    let origin = origin.cloned().ok_or_else(|| {
+        refuse("the sources do not make this line: it was written by hand, or it is stale")
+            .help("`cf-gen generate --diff` shows what differs")
+    })?;
+    Ok(Provenance::Line { source: source_line(&Sources::load(project)?, &origin).unwrap_or_default(), origin })
+}
+
+fn source_line(sources: &Sources, origin: &Origin) -> Option<String> {
+    let stack = sources.get(&origin.template)?;
+    let source = stack.parts().find(|part| origin.file.as_deref() == Some(&part.file)).unwrap_or(&stack.body);
+    source.text.lines().nth(origin.line.checked_sub(1)?).map(str::to_owned)
+}
+
+fn entry_templates(project: &Project, output: &Output) -> Vec<String> {
+    let templates = output.readers.iter().flat_map(|target| {
+        let files = target.host().settings.iter();
+        let in_use = files.filter(|file| file.path == output.path && (project.settings.hooks || !file.hooks));
+        in_use.map(move |file| format!("hosts/{target}/{}", file.template))
+    });
+    templates.collect()
+}
