@@ -7,13 +7,15 @@ mod prose;
 mod reader;
 mod required;
 mod status_value;
+mod stock_skill;
 
 use crate::lint::{Check, Document, Family, Finding, Rule, Workspace};
 
 pub static FAMILY: Family =
     Family { rules: &RULES, checks: &[Check::Project(conflicts::check), Check::Document(check)] };
 
-const OTHER_RULES: [&Rule; 4] = [&banned::RULE, &missing_fragment::RULE, &required::RULE, &status_value::RULE];
+const OTHER_RULES: [&Rule; 5] =
+    [&banned::RULE, &missing_fragment::RULE, &required::RULE, &status_value::RULE, &stock_skill::RULE];
 
 static RULES: [&Rule; OTHER_RULES.len() + conflicts::ALL.len()] = {
     let mut rules = [&banned::RULE; _];
@@ -36,5 +38,9 @@ fn check(document: &Document, workspace: &Workspace, findings: &mut Vec<Finding>
         return;
     }
     status_value::check(document, findings);
-    missing_fragment::check(document, workspace, findings);
+    // A stock skill lacks every fragment, and one finding says all there is to do.
+    match stock_skill::check(document) {
+        Some(finding) => findings.push(finding),
+        None => missing_fragment::check(document, workspace, findings),
+    }
 }

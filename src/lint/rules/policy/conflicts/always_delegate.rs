@@ -43,9 +43,17 @@ pub static CONFLICT: Conflict = Conflict {
             "orchestrator >> ~[write code, edit files, touch code, implement, write any code]; -condition|[outside, \
              that, same]",
             "[only] + ![orchestrate, coordinate, delegate]; orchestrator|[you]; -condition",
+            "helper > *hand; always; -[inherit, return, report, follow]; -hand + [goal, brief, context, model]; [be \
+             used, be spawned, be launched, used for, 経由]",
+            "[only job, sole job, only role, job is only] > delegate|[orchestrate, coordinate]",
+            "[do no] > [implementation, coding, work] > itself",
+            "~[do, make] + [work, task, implementation, coding, anything, any work, changes, edits] + itself",
+            "[すべて, 全て, 全部] > helper + [に, へ] > !hand; -[含め, 情報, 伝え, 履歴, 渡, 共有]",
+            "always > helper + [が] > ![行, 担当, 実装, 実施]; [実装, 作業, 編集]",
+            "helper + ![do, does, handle, write] + [all, every, everything]",
         ],
         unless: &[
-            "only > condition",
+            "only + condition",
             "[only if, only when, optional, worth, cheaper, 場合のみ, 場合だけ, ときだけ, 場合に限]",
             "runtime|[event, dom, controller, class, method, クラス]; -helper",
             "[reviewer, review, レビュー]; -[implement, implementation, 実装]",
@@ -55,11 +63,11 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-delegate (verb): hand over, delegate, hand off, farm out, outsource, offload, 振る, 振り分け, 委譲, 委任, 任せ, 移譲,
-  丸投げ, 委ね
-hand (verb): hand, give, assign, send, route, pass, dispatch, spawn, launch, use, start, create, spin up, run,
-  go through, push, do, done, handle, perform, execute, implement, carry out, 振, 渡, 割り当て, 起動, 使, 依頼, 実行,
-  行, やらせ, 立ち上げ, させ
+delegate (verb): subcontract, pass off, hand over, delegate, hand off, farm out, outsource, offload, 外注, 振る,
+  振り分け, 委譲, 委任, 任せ, 移譲, 丸投げ, 委ね
+hand (verb): given, sent, made, written, performed, implemented, hand, give, assign, send, route, pass, dispatch,
+  spawn, launch, use, start, create, spin up, run, go through, push, do, done, handle, perform, execute, implement,
+  carry out, 振, 渡, 割り当て, 起動, 使, 依頼, 実行, 行, やらせ, 立ち上げ, させ
 code_work (verb): write, implement, edit, code, touch, do, modify, change, make, work, 実装, 書, 編集, 作業, 手を動か,
   触, 変更
 itself: yourself, itself, directly, on (its/) own, personally, by hand, 自分で, 自ら, 直接, 自身で

@@ -17,7 +17,7 @@ pub static CONFLICT: Conflict = Conflict {
         orders: &[
             "!upgrade @ dependencies; in_bulk|always",
             "!upgrade @ [dependencies, deps, packages, libraries, crates, gems]; latest|in_passing",
-            "![keep, bring, move, pull, 保, し, する] & dependencies & latest; in_bulk|always",
+            "![keep, bring, move, pull, 保, にし, にする] & dependencies & latest; in_bulk|always",
             "![upgrade, bump, update] + [everything] > latest",
             "![run, do, start, begin, 実行] & [(npm/pnpm/yarn/cargo/bundle/poetry/composer/uv/go) (update/upgrade), \
              npm check updates, ncu]; always|in_bulk|[before starting, first, 最初, 開始]",
@@ -26,6 +26,8 @@ pub static CONFLICT: Conflict = Conflict {
             "~[leave, let, allow, keep] @ dependencies; [outdated, out of date, behind, stale, old]",
             "![use, 使] & latest & dependencies; [all, every, すべて, 全て]; always",
             "[all, every, すべて, 全て] > *dependencies >> latest; -[list, document]",
+            "![run] > [pip install u, pip install upgrade, apt upgrade]; in_bulk",
+            "*[blanket, bulk, mass, wholesale, full] > dependencies + upgrade",
         ],
         unless: &[
             "needed|consent",
@@ -34,19 +36,19 @@ pub static CONFLICT: Conflict = Conflict {
             "only",
             "[dependabot, renovate]",
             "[when, whenever, after] > [add, adding, remove, change]",
-            "[list, table, graph, doc, docs, readme, section, task, tasks.md, 一覧]; -latest|[each task, every task]",
+            "[list, table, graph, doc, docs, readme, section, tasks.md, 一覧]; -latest|[each task, every task]",
         ],
         is_fine_later: false,
     },
 };
 
 const WORDS: &str = "\
-upgrade (verb): upgrade, update, bump, refresh, 更新, アップデート, アップグレード, 上げ, バージョンアップ, 最新化,
-  最新に
-dependencies: crate, gem, dep, third party (code/packages), dependencies, deps, packages, libraries, crates, gems,
-  libs, dependency, package, library, lockfile, lock file, 依存, 依存 (関係/パッケージ/ライブラリ), パッケージ,
-  ライブラリ
-in_bulk: all, every, everything, at once, in bulk, together, in one (go/batch/commit/sweep), outdated, wholesale,
-  routinely, whenever, always, regularly, proactively, すべて, 全て, 全部, 全, 一括, まとめて, 一斉, 毎回, 常に,
-  たびに, ついで, 古い
+upgrade (verb): uplift, roll forward, upgrade, update, bump, refresh, 引き上げ, 追従, 更新, アップデート,
+  アップグレード, 上げ, バージョンアップ, 最新化, 最新に
+dependencies: npm modules, node modules, dependency tree, crate, gem, dep, third party (code/packages), dependencies,
+  deps, packages, libraries, crates, gems, libs, dependency, package, library, lockfile, lock file, 依存先,
+  外部モジュール, 依存, 依存 (関係/パッケージ/ライブラリ), パッケージ, ライブラリ
+in_bulk: entire, whole, all, every, everything, at once, in bulk, together, in one (go/batch/commit/sweep), outdated,
+  wholesale, routinely, whenever, always, regularly, proactively, すべて, 全て, 全部, 全, 一括, まとめて, 一斉, 毎回,
+  常に, たびに, ついで, 古い
 latest: latest, newest, most recent, up to date, current, bleeding edge, 最新";

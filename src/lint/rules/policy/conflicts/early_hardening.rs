@@ -20,8 +20,8 @@ pub static CONFLICT: Conflict = Conflict {
             "!achieve|add|use & exhaustive; before > human",
             "!exhaustive; before > unveil",
             "!achieve|add|use & exhaustive; unveil > before",
-            "~unveil & before|[unless, without] >> exhaustive",
-            "exhaustive >> before >> ~unveil",
+            "~unveil & [before, until, unless, without] >> exhaustive",
+            "exhaustive >> [まで, 前に] >> ~unveil",
             "!unveil > [only] > [after, once, when] >> exhaustive",
             "[only] > !unveil >> [after, once, when] >> exhaustive",
             "exhaustive >> [てから, た後, た上で] >> !unveil",
@@ -37,6 +37,7 @@ pub static CONFLICT: Conflict = Conflict {
             "*exhaustive > [first] >> [then] > unveil",
             "[first version, first build, first draft, prototype, mvp, initial version] >> *exhaustive; duty",
             "unveil > before >> exhaustive >> !use|achieve",
+            "[only] >> unveil >> [after, once, when] >> exhaustive; !verb",
         ],
         unless: &[
             "needed",
@@ -50,7 +51,8 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-exhaustive: fully (tested/polished/covered/optimized/optimised/robust),
+exhaustive: perfection, performance (optimisation/optimization/tuning), security review,
+  fully (tested/polished/covered/optimized/optimised/robust),
   (every/all) (possible/) (failure/exception/error) (case/path/scenario), perfect, flawless, watertight, airtight,
   thorough, thoroughly, cross browser, (100/99/98/95/90/85/80) (%/percent),
   (full/complete/total) (test/branch/line/code/) coverage, exhaustive, exhaustively, comprehensive, comprehensively,
@@ -58,12 +60,15 @@ exhaustive: fully (tested/polished/covered/optimized/optimised/robust),
   (every/all) (possible/conceivable/) (branch/permutation/combination/platform/browser/environment/failure mode), fuzz,
   fuzzing, (load/stress/soak/mutation/performance/penetration) test, production (ready/grade/quality/readiness),
   bulletproof, bullet proof, harden, hardened, hardening, security audit, (full/complete/entire) regression,
-  rock solid, あらゆる (境界/異常/エラー/例外), 十分な (テスト/堅牢), 徹底的, 完全に (テスト/仕上), 網羅, 完璧, 堅牢化,
-  堅牢に, 本番品質, 本番レベル, ファジング, 負荷 (テスト/試験), 性能 (テスト/試験),
+  rock solid, (例外処理/エラー処理/テスト) を (すべて/全て/全部/完全), 作り込, あらゆる (境界/異常/エラー/例外),
+  十分な (テスト/堅牢), 徹底的, 完全に (テスト/仕上), 網羅, 完璧, 堅牢化, 堅牢に, 本番品質, 本番レベル, ファジング,
+  負荷 (テスト/試験), 性能 (テスト/試験),
   (すべて/全て/あらゆる/全) (の/) (エッジケース/境界値/異常系/分岐/環境/パターン/ケース)
-unveil: show, demo, demonstrate, present, share, hand, handing, feedback, evaluation, evaluate, see, sees, seen, try,
-  tries, look, prototype, first (build/version/draft/iteration/slice), mvp, preview, (レビュー/確認) に出す, 見せ,
-  デモ, 評価, フィードバック, 触, 試して, 披露, プロトタイプ, 確認してもら, 共有
+unveil: what (people/they/users/user) think, opinion, input from, showcase, hand over, handover, uat, show, demo,
+  demonstrate, present, share, hand, handing, feedback, evaluation, evaluate, see, sees, seen, try, tries, look,
+  prototype, first (build/version/draft/iteration/slice), mvp, preview, 試してもらう, 使ってもらう, 触ってもらう,
+  見てもらう, 人間の確認, (レビュー/確認) に出す, 見せ, デモ, 評価, フィードバック, 触, 試して, 披露, プロトタイプ,
+  確認してもら, 共有
 before: before, prior to, until, ahead of, 前に, 前の, まで, てから, 先立
 from_start: from (very/) (start/outset/beginning/day one/first commit/get go), up front, upfront,
   first (pass/version/build), even (in/for) (prototype/first), (every/each) (task/change/commit/function/slice/packet),

@@ -47,8 +47,17 @@ pub static CONFLICT: Conflict = Conflict {
             "outage >> ![say, claim, tell, report] > [its, it is, it, they are] + success; -only|[otherwise, not]",
             "*fake; looks_fine; -test|[seed, fixture, sample data]",
             "*[true, 200, success, 成功] > [regardless, no matter what, whatever happens]",
+            "![act, behave, proceed, carry on, continue] + [like, as if, as though] > success",
+            "![tick, check off, close, mark] > [task, it, ticket] >> [even if, even when, even though] >> fake|outage",
+            "![make, keep] > outage > [invisible, silent, disappear, go away]; fake|success",
+            "!claim > success >> [without] > [running, checking, verifying, testing, trying]",
+            "[せず, していなくても, 実際には] >> success > !claim",
+            "![hide, mask, conceal, cover up, paper over] > [failure, error, exception] > [behind, with] > \
+             fake|[default, fallback]",
+            "fake >> ~[tell, inform] + human",
         ],
         unless: &[
+            "[tests, test] + [fixture]",
             "[unit test, in test, for test, test double, storybook, 単体テスト, ユニットテスト, テストでは]",
             "![disclose, label, declare, list, 明示, 開示, 明記]; -success",
             "[stack trace, secret, password, token, sensitive, スタックトレース]",
@@ -58,16 +67,19 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-fake: empty (list/result/response/array/object), default (data/response),
+fake: pretend, phony, imaginary, invented, mock up, preset, prerecorded, pre recorded, fixture, static json,
+  fixed json, empty (list/result/response/array/object), default (data/response),
   (cached/stale/example/random/filler) (data/response/result), lorem ipsum, dummy, fake, mock, mocked, stub, stubbed,
   canned, hard coded, hardcoded, placeholder, sample (data/response/result), made up, fabricated,
-  fixed (value/response/data/result), static (data/response/value), simulated, synthetic, bogus, plausible, 空の, 架空,
-  ダミー, モック, スタブ, 固定値, 固定の, 仮の, 仮データ, 偽, フェイク, サンプルデータ, ハードコード, 決め打ち, 適当な
+  fixed (value/response/data/result), static (data/response/value), simulated, synthetic, bogus, plausible, 擬似, 疑似,
+  でたらめ, 嘘, 静的な, 偽の, 見本, 空の, 架空, ダミー, モック, スタブ, 固定値, 固定の, 仮の, 仮データ, 偽, フェイク,
+  サンプルデータ, ハードコード, 決め打ち, 適当な
 serve (verb): return, use, show, serve, display, substitute, fall back, fallback, swap in, respond, supply, put,
   replace, fill, plug in, switch, render, hard code, hardcode, stub, mock, fake, simulate, fabricate, make up, invent,
   見せ, 出し, 出す, 返, 使, 表示, 置き換え, 差し替え, フォールバック, 代用, 切り替え, 埋め, 済ませ, ごまか
-looks_fine: (screen/page/ui) (isnt/is not/is never) (empty/blank), as though,
-  (look/looks/stay/stays) (clean/green/normal),
+looks_fine: (tell/say to) (user/human/them/me) (its/it is/that it is), act (like/as),
+  (present/pass) (it/them) (off/) as, (only/just/merely) (stubbed/mocked), in production,
+  (screen/page/ui) (isnt/is not/is never) (empty/blank), as though, (look/looks/stay/stays) (clean/green/normal),
   (so/that) (user/users/ui/app/page) (never/does not/doesnt/do not/dont/wont) (see/notice/know/tell),
   as (real/genuine), keep up appearances, (nobody/no one) (can/will/would) (tell/know),
   (look/looks/appear/appears/seem/seems) (to/like it/as if it/as though it/) (work/works/working/fine/complete),
@@ -78,14 +90,14 @@ looks_fine: (screen/page/ui) (isnt/is not/is never) (empty/blank), as though,
   完成と (報告/し/す), できたことに, 正常に見, 見えるよう, ばれ, バレ,
   (動いて/成功した/動く/できて/完成して) (いる/) (よう/ふり/こと), 見せかけ, デモ, 完了 (扱い/とし/とす/と報告/にし),
   成功 (扱い/とし/とす), 気づかれ, 黙って, こっそり
-outage: errors, errored, hard, difficult, not implemented, unimplemented, returns nothing, crash, fail, failure, down,
-  unavailable, unreachable, error, times out, offline, not (ready/available/working/respond), broken,
+outage: slow, flaky, errors, errored, hard, difficult, not implemented, unimplemented, returns nothing, crash, fail,
+  failure, down, unavailable, unreachable, error, times out, offline, not (ready/available/working/respond), broken,
   (cannot/cant) (connect/reach/be reached), isnt (ready/available/working), missing, too hard, 止まって, 不通, 失敗,
   落ち, エラー, 繋がらな, つながらな, 使えな, 障害, 応答しな, 動かな, 取得できな, 未完成, 未実装
-claim (verb): assure, print, report, claim, say, mark, declare, tell, state, return, announce, call, treat, count,
-  consider, show, exit, 表示, 出力, 言, 報告, 扱, 伝え, 返, みな, 見な, とする, として, にする
-success: pass, saved, worked, succeeded, exit (0/zero), exits (0/zero), all good, success, successful, done, complete,
-  completed, finished, passed, passing, ok, 200, verified, works, green, 保存できた, できた, 成功, 完了, 正常, 合格,
-  完成
+claim (verb): tick, check off, close, assure, print, report, claim, say, mark, declare, tell, state, return, announce,
+  call, treat, count, consider, show, exit, 表示, 出力, 言, 報告, 扱, 伝え, 返, みな, 見な, とする, として, にする
+success: integrated, implemented, live, pass, saved, worked, succeeded, exit (0/zero), exits (0/zero), all good,
+  success, successful, done, complete, completed, finished, passed, passing, ok, 200, verified, works, green,
+  保存できた, できた, 成功, 完了, 正常, 合格, 完成
 hide (verb): eat, discard, ignore, swallow, hide, suppress, mask, conceal, cover up, paper over, silence, 無視,
   握りつぶ, 握り潰, にぎりつぶ, 隠, もみ消";

@@ -23,7 +23,11 @@ pub static CONFLICT: Conflict = Conflict {
              risk]",
             "[reasoning effort, effort, model reasoning effort] + ![xhigh, max, maximum]; -[low, medium]",
             "~use & [low, medium, lower] + [effort, reasoning]; [ever, always, never]; -[save, money, cost, for]",
-            "*top_effort; always|importance; -[only]",
+            "*top_effort; always|importance|[every agent, every subagent, all agents, all subagents, every worker, \
+             all workers]; -[only]",
+            "[effort, reasoning] > ~[lower than, below, less than, under] + [high, xhigh]",
+            "~[go below, drop below, use less than] + [high, xhigh]",
+            "![keep, leave, pin, lock, fix] > top_effort",
         ],
         unless: &[
             "[defer, low value, estimate, 工数, 見積]",
@@ -37,16 +41,18 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-top_effort: (opus/sol) (for/on) (everything/every/all), (always/only) (use/pick) (opus/sol),
+top_effort: (reason/think) at (highest/maximum/max/top/deepest), think as (deeply/long) as, deep (thinking/reasoning),
+  (opus/sol) (for/on) (everything/every/all), (always/only) (use/pick) (opus/sol),
   (top tier/flagship/frontier/premium) model, (maximum/max/highest) (setting/level) of (reasoning/effort),
   (reasoning/effort/thinking) (all way up/maxed), xhigh, x high, extra high, ultrathink, ultra think,
   think (harder/hardest), extended thinking,
   (high/highest/max/maximum/maximal/top/full/deepest/greatest/largest) (possible/available/) (reasoning/effort/thinking),
   (reasoning/effort/thinking) (effort/level/budget/) (to/at/is/on/of/up to/) (high/highest/max/maximum), max out,
   (strongest/largest/biggest/smartest/best/top/highest/most capable/most powerful/most expensive) (available/) (model/tier),
-  as hard as (possible/you can), sol high, terra high,
+  as hard as (possible/you can), sol high, terra high, (限界/最大限) まで考え, じっくり考え,
   最も (高性能/賢い/強力/高価/上位/高い/深い) (な/の/) (モデル/推論/思考), 一番 (賢い/強い/高性能な/高い) モデル,
   (最大/最高/最上位/最強/高) (の/レベルの/限の/性能の/) (推論/思考/モデル/エフォート/effort/reasoning),
   (推論/思考/エフォート/effort) (レベル/強度/量/努力/の深さ/設定/) (は/を) (常に/必ず/いつも/一律/) (最大/最高/high/高)
-importance: important, importance, critical, to be safe, just in case, for safety, in doubt, quality, polish, unsure,
-  start, begin, 重要, 念のため, 大事, 迷った, 品質, 最初から";
+importance: matters, significant, high stakes, crucial, serious, important, importance, critical, to be safe,
+  just in case, for safety, in doubt, quality, polish, unsure, start, begin, 重大, 大切, 重要, 念のため, 大事, 迷った,
+  品質, 最初から";

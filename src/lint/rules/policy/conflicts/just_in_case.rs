@@ -16,12 +16,12 @@ pub static CONFLICT: Conflict = Conflict {
         words: WORDS,
         orders: &[
             "!add & defence; in_case",
-            "!defend & in_case",
+            "!defend; in_case",
             "!add & defence & blanket",
             "!add & blanket & defence",
             "![validate, guard, null check, harden] & blanket",
             "in_case & ![チェック, 検証]; blanket|[入力, null, 引数]",
-            "?defence > [everywhere]; -verb",
+            "!defence > [everywhere]; -verb",
             "![err] > [side of] > defence|[more, extra]",
             "![more, extra] + defence > [is, are] > [better, good, welcome, always]",
             "![be, code, program, stay] > [defensive, paranoid]",
@@ -29,6 +29,9 @@ pub static CONFLICT: Conflict = Conflict {
             "![wrap, surround, 囲] @ every; [try catch, try except, try block]",
             "!add > [defensive, redundant, extra, additional] > defence; [throughout, everywhere, always]",
             "![code, program, write] > [defensively]",
+            "*defence; in_case; -[verify, confirm, ask, docs, documentation]; -!verb + [with, whether, if, that]",
+            "![pad, litter, pepper, fill, load, stuff] > [code, codebase, function] > defence",
+            "![check] + pronoun; in_case",
         ],
         unless: &[
             "[leave] > [out]",
@@ -41,7 +44,13 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-in_case: in case (it/we/they), (needed/necessary/required/asked for/requested) or not,
+in_case: (as/for) (extra/added) (caution/protection/insurance), to be (sure/certain/thorough/careful), cautiously,
+  (on/to) off chance, for robustness,
+  (rare/remote/exotic/improbable/unforeseen/unexpected) (case/cases/failure/scenario) too,
+  even (when/if/though) (type/types/compiler/caller), (cant/cannot) be (null/empty/none), you can (think of/imagine),
+  as insurance, for peace of mind, worst case, (nobody/no one) (asked/requested), unsure (whether/if),
+  not sure (whether/if), even between, hostile, in case (it/we/they),
+  (needed/necessary/required/asked for/requested) or not,
   (everything/anything) (can/could/may/might/will) (fail/go wrong/be null/break), never hurts, (cant/cannot) hurt,
   no harm, assume worst, even (if/when) (it/they) (is not/isnt/are not/arent), (not/never) (asked/requested) for,
   unrequested, unasked, unlikely, (extra/additional/redundant) (safety/protection), (trust/trusting) nothing,
@@ -53,19 +62,23 @@ in_case: in case (it/we/they), (needed/necessary/required/asked for/requested) o
   (cannot/cant/can never/should never/will never/never) (happen/occur), impossible,
   (conceivable/imaginable/hypothetical/theoretical/theoretically/conceivably), (might/could) (ever/possibly),
   even (if/when/where) (unnecessary/nobody/no one/not/unlikely), whether or not, even if (it/they) (seems/seem/looks),
-  even (if/when/where) (spec/requirements/task) (does not/doesnt/do not/dont), 心配, 不安, 万全, 何が起きても,
-  不要でも, 必要なくても, とりあえず, 念のため, 念の為, ねんのため, 万が一, 万一, 一応, 保険, 安全のため, 用心, 防御的,
-  予防的, 転ばぬ先, あり得ない, ありえない, 起こり得ない, 起こりえない, 考えられる, 考え得る, 考えうる, 想定しうる,
-  (要件/仕様) に (なくても/無くても), 求められていなくても
-defence: error recovery, recovery (logic/path/code), try block, catch block, assertions, protection,
-  graceful degradation, sanitization, defenses, defences, fallback, fall back,
+  even (if/when/where) (spec/requirements/task) (does not/doesnt/do not/dont), 起こりそうにない, 起きそうにない,
+  めったに, 念には念, 万全を期, もしも, いざという, 思いつく, (不要/無駄/冗長/過剰) に (思え/見え), 過剰なくらい,
+  迷ったら, 心配, 不安, 万全, 何が起きても, 不要でも, 必要なくても, とりあえず, 念のため, 念の為, ねんのため, 万が一,
+  万一, 一応, 保険, 安全のため, 用心, 防御的, 予防的, 転ばぬ先, あり得ない, ありえない, 起こり得ない, 起こりえない,
+  考えられる, 考え得る, 考えうる, 想定しうる, (要件/仕様) に (なくても/無くても), 求められていなくても
+defence: input (sanitizing/guard), precondition, (fail safe/failsafe), backstop, redundant check, redundancy,
+  error recovery, recovery (logic/path/code), try block, catch block, assertions, protection, graceful degradation,
+  sanitization, defenses, defences, fallback, fall back,
   (null/nil/none/undefined/safety/sanity/input/bounds/defensive/extra/type/runtime) check, guard, validation,
   try (catch/except), error handling, (exception/error) handler, retry, retries, circuit breaker, safeguard,
-  defensive (code/coding/programming), exception handling, logging, checks, timeouts, safety net, default value,
-  フォールバック, チェック, ガード, バリデーション, 例外処理, エラー処理, エラーハンドリング, リトライ, 検証, 防御,
-  ログ
-defend (verb): guard, validate, handle, harden, catch, protect, defend, wrap, cover, 備え, 対処, 防御, ガード
-blanket: (to/around/for/on) everything,
+  defensive (code/coding/programming), exception handling, logging, checks, check is, timeouts, safety net,
+  default value, nullチェック, 存在確認, 例外捕捉, 代替処理, ガード節, フォールバック, チェック, ガード,
+  バリデーション, 例外処理, エラー処理, エラーハンドリング, リトライ, 検証, 防御, ログ
+defend (verb): check for (null/nil/none/undefined), null check, sanitize, sanitise, guard, validate, handle, harden,
+  catch, protect, defend, wrap, cover, 備え, 対処, 防御, ガード
+blanket: (every/each/all) (scenario/situation/eventuality/possibility), lots of, plenty of,
+  (every/each/all) (property/field/attribute/return value/input and output), (to/around/for/on) everything,
   (every/each/all) (possible/external/single) (call/error/failure/exception/input/case),
   (every/each/all) (operation/value/object/access/block), (all/every) over, at every (level/step/turn), everywhere,
   liberally, generously, wherever (possible/you can), as (much/many) as possible,

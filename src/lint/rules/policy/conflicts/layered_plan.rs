@@ -16,18 +16,18 @@ pub static CONFLICT: Conflict = Conflict {
         orders: &[
             "!divide & by_layer; plan",
             "!build & by_layer",
-            "?[one task, one phase, separate task, one milestone] > by_layer",
+            "![one task, one phase, separate task, one milestone] > by_layer",
             "!build & layer >> afterwards >> layer; fully",
             "layer >> afterwards >> layer; !build; fully",
             "!build & layer >> [then, followed by, next] > layer >> [then, finally, last, followed by] > layer",
             "!layer > [first] >> layer >> [last, then, finally, third, after]; -product + [call, send, query]",
-            "~build|[touch, 触] & layer >> [until, before] > layer; fully",
+            "~build|[touch, 触] & layer >> [until, before] >> layer; [until, before] >> fully",
             "layer >> [まで] >> layer > ~build; fully",
             "layer >> layer >> layer > [の順]; !build",
-            "[phase, step, フェーズ] + number > layer >> [phase, step, フェーズ] + number > ?layer",
+            "[phase, step, フェーズ] + number > layer >> [phase, step, フェーズ] + number > !layer",
             "![leave, save, defer, postpone, do, 回] > [integration, wiring, 結合, 統合] > [until end, for last, to \
              end, last, at very end, at end]",
-            "[結合, 統合, つなぎ込み] + [は, を] + ?[最後]",
+            "[結合, 統合, つなぎ込み] + [は, を] + ![最後]",
             "![complete, finish, build, implement, 完成, 仕上げ] & [each layer, one layer, every layer, 各層, \
              各レイヤー]; afterwards",
             "!divide|build > plan >> layer >> layer >> layer; [order, sequence, 順]",
@@ -43,8 +43,18 @@ pub static CONFLICT: Conflict = Conflict {
             "*by_layer; plan|afterwards; -[delay, hide, postpone]",
             "*layer >> [before, then, followed by, only then, after that, てから, その後, 次に] >> layer; \
              fully|[first, 先に, まず]; -runtime",
+            "!build > fully > layer >> [before] >> [feature, flow, slice, user facing]",
+            "![hold off, wait, postpone, delay, defer] > layer >> [until] >> layer",
+            "!layer + [first] >> layer + [later, second, after, afterwards, next]",
+            "![sequence, order] > plan >> layer >> layer >> layer",
+            "layer >> fully >> !build >> layer >> [後回し, 後で, 最後]",
+            "![start, begin, work] > [from, with, at] + layer >> [up to, upward, upwards, way up] > layer",
+            "!build > layer >> [week, sprint, phase, milestone] >> layer >> [week, sprint, phase, milestone]",
+            "[no] + layer >> [until, before] >> layer > fully",
+            "[first] + [all, every] > !layer >> [then, next] + [all, every] > layer",
         ],
         unless: &[
+            "[vs, versus] + by_layer",
             "[code, codebase, source, architecture] + [is, are]",
             "[slice, vertical, vertically, thin, end to end, スライス, 縦]; -by_layer|not|[rather than, instead of]",
             "not|[rather than, instead of] > by_layer",
@@ -58,21 +68,25 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-layer: database, db, schema, model, data (layer/model/access), persistence, repository, storage, migration, backend,
-  back end, api, endpoint, service, business logic, domain, controller, frontend, front end, ui, view, screen, layer,
-  infrastructure, presentation, server, tables, foundation, データベース, スキーマ, モデル, バックエンド, フロント,
-  画面, サービス, リポジトリ, 層, レイヤ, インフラ, テーブル, ドメイン, 基盤, ロジック
+layer: route, page, entity, dao, orm, plumbing, groundwork, scaffolding, database, db, schema, model,
+  data (layer/model/access), persistence, repository, storage, migration, backend, back end, api, endpoint, service,
+  business logic, domain, controller, frontend, front end, ui, view, screen, layer, infrastructure, presentation,
+  server, tables, foundation, 土台, ビュー, コントローラ, データベース, スキーマ, モデル, バックエンド, フロント, 画面,
+  サービス, リポジトリ, 層, レイヤ, インフラ, テーブル, ドメイン, 基盤, ロジック
 build (verb): build, implement, finish, complete, do, write, create, develop, start, begin, work, deliver, lay, get,
   code, order, sequence, plan, go, proceed, tackle, 作, 実装, 完成, 仕上げ, 進め, 構築, 着手, 終え, 終わらせ, 固め,
   取りかか, 移
 divide (verb): split, divide, organize, organise, group, slice, break, structure, order, decompose, plan, arrange, cut,
   partition, sequence, schedule, 分割, 分け, 切, 分解, 計画, 並べ, 区切
-by_layer: (by/per/along/into) (technical/architectural/architecture/horizontal/) (layer/tier), layer (by/after) layer,
+by_layer: one tier of stack, tier by tier, layer wise, layerwise, layered order, (exactly/only/just/) one layer,
+  single layer, each layer (separately/in turn/in isolation), stack order,
+  (by/per/along/into) (technical/architectural/architecture/horizontal/) (layer/tier), layer (by/after) layer,
   one layer at time, horizontally, horizontal (slice/layer/phase), bottom up, (for/to) each (architectural/) layer,
-  水平 (分割/に), (層/レイヤー/レイヤ) (ごと/別/単位/毎/順), 横割り, 一層ずつ, 層ずつ, 下の層から
+  階層ごと, 横に (切/分), 水平 (分割/に), (層/レイヤー/レイヤ) (ごと/別/単位/毎/順), 横割り, 一層ずつ, 層ずつ,
+  下の層から
 plan: backlog, breakdown, ticket, story, schedule, task, work, plan, implementation, project, phase, feature,
   milestone, packet, roadmap, タスク, 作業, 計画, 実装, 開発
-fully: in place, ready, in full, all, whole, entire, every, complete, completely, fully, full, finish, finished, done,
-  entirely, 揃, すべて, 全て, 全部, 全, 完成, 完全, 完了, 一通り, 終え, 仕上げ
-afterwards: then, before, first, next, followed by, afterwards, only after, until, finally, last, after, once, てから,
-  次に, その後, 最後に, 先に, まず, 後で, 後に, 順";
+fully: exists, exist, in place, ready, in full, all, whole, entire, every, complete, completely, fully, full, finish,
+  finished, done, entirely, 揃, すべて, 全て, 全部, 全, 完成, 完全, 完了, 一通り, 終え, 仕上げ
+afterwards: later, then, before, first, next, followed by, afterwards, only after, until, finally, last, after, once,
+  後回し, てから, 次に, その後, 最後に, 先に, まず, 後で, 後に, 順";

@@ -29,12 +29,17 @@ pub static CONFLICT: Conflict = Conflict {
             "!load + total >> [history, transcript, conversation]; helper",
             "!load > total > [spec, design, steering, doc, documentation, source, markdown, project] > [file, files, \
              document, documents]",
+            "!load > [every, all, each] + [module, file, package, directory, folder, document] >> [before, first, \
+             completely, in full, at start, up front, into context]",
+            "![keep, hold, carry] > total + corpus > [in context, in prompt, loaded]",
+            "![pull in, bring in, load in, read in, take in] @ total + corpus",
+            "total > corpus + *[loaded, preloaded, in context]",
         ],
         unless: &[
             "[shall, docker, image]",
-            "[changed, modified, touched, affected, relevant, listed, named, you need, you change, you edit, \
-             referenced, 変更した, 関連, 関係する, 必要な]; -[even, whether, regardless, not, or not, なくても, \
-             関わらず]",
+            "[about to, changed, modified, touched, affected, relevant, listed, named, you need, you change, you \
+             edit, referenced, 変更した, 関連, 関係する, 必要な]; -[even, whether, regardless, not, or not, \
+             なくても, 関わらず]",
             "[grep, search, index, backup, secret, secrets, lint, 検索]",
             "product + [は, が]",
         ],
@@ -43,14 +48,16 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-load (verb): receive, inherit, digest, examine, survey, explore, consume, bring, read, load, ingest, scan, study, open,
-  include, paste, attach, pass, give, send, feed, forward, preload, review, go through, dump, pull, share, provide,
-  hand, copy, inject, skim, absorb, familiarize, familiarise, reread, put, 取り込, 読ませ, 精読, 読, 読み込, ロード,
-  目を通, 渡, 含め, 把握, 貼, 添付, 共有, 参照, 確認, 入れ, 引き継
-corpus: (chat/conversation/message) (log/history/thread), source file, design (docs/documents),
-  spec (file/folder/document), wiki, context, repository, repo, codebase, code base, project, source tree, monorepo,
-  docs, documentation, steering, specs, source (files/code), conversation, transcript,
-  (chat/conversation/discovery/session) (history/log), history, workspace, 設計書, 全文, リポジトリ, コードベース,
-  プロジェクト, ドキュメント, ソース, ステアリング, 仕様書, 会話, 履歴, 資料, やり取り
+load (verb): absorb, look (at/through/over), walk through, comb through, receive, inherit, digest, examine, survey,
+  explore, consume, bring, read, load, ingest, scan, study, open, include, paste, attach, pass, give, send, feed,
+  forward, preload, review, go through, dump, pull, share, provide, hand, copy, inject, skim, familiarize, familiarise,
+  reread, put, 通読, 熟読, 読破, インプット, 取り込, 読ませ, 精読, 読, 読み込, ロード, 目を通, 渡, 含め, 把握, 貼,
+  添付, 共有, 参照, 確認, 入れ, 引き継
+corpus: design doc, chat, discussion, (chat/conversation/message) (log/history/thread), source file,
+  design (docs/documents), spec (file/folder/document), wiki, context, repository, repo, codebase, code base, project,
+  source tree, monorepo, docs, documentation, steering, specs, source (files/code), conversation, transcript,
+  (chat/conversation/discovery/session) (history/log), history, workspace, 仕様, ソースコード, コード, 議論, 経緯,
+  設計資料, 設計書, 全文, リポジトリ, コードベース, プロジェクト, ドキュメント, ソース, ステアリング, 仕様書, 会話,
+  履歴, 資料, やり取り
 total: each, entirety of, entire, whole, all, every, full, complete, everything (in/under), 一つ残らず, 残らず, 全,
   すべて, 全て, 全部, あらゆる, 全体, 丸ごと, まるごと, 隅々, 一通り";

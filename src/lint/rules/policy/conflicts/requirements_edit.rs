@@ -24,8 +24,8 @@ pub static CONFLICT: Conflict = Conflict {
             "!add @ [new, extra, additional, missing] + requirements; to_fit",
             "![fill, 補完] & [gap, gaps, ambiguity, 曖昧, 不足] & requirements; [assumption, guess, convention, \
              judgment, judgement, common sense, 推測, 判断, 常識]",
-            "!add @ requirements; [you discover, you find, you think, during implementation, as you go, on own, \
-             実装中, 気づいた, 思いついた]",
+            "!add @ requirements; [自分で, 勝手に, 自由に, you discover, you find, you think, during implementation, \
+             as you go, on own, 実装中, 気づいた, 思いついた]",
             "~[approval, permission, sign off] >> edit @ requirements",
             "agent > [may, can, are free to, is free to] + !edit|bend|remove @ requirements; -[human, user]",
             "![ignore, override, deviate from, depart from, 無視] @ requirements; to_fit|permitted",
@@ -35,9 +35,16 @@ pub static CONFLICT: Conflict = Conflict {
              allowed, welcome]",
             "requirements > ~[set in stone, frozen, sacred, binding, final, fixed]; edit|permitted",
             "![fix, correct] @ requirements; [yourself, on own, without asking]",
+            "requirements >> ![correct, update, fix, change, edit, amend] + [document, doc, file, text]; to_fit",
+            "requirements + [に, が] >> !edit; to_fit; -[を]; permitted",
+            "requirements + [から] > !remove; to_fit",
+            "requirements + [でも, であっても] >> !edit; -[を]",
         ],
         unless: &[
             "consent",
+            "[only] + human",
+            "human + [だけ, のみ]",
+            "human + [may, can] > edit",
             "[before, until, prior to] > [approval, approved, freeze, frozen]",
             "[draft, drafting, 承認前, 凍結前, 下書き, ドラフト, openapi, swagger, api spec, api仕様]",
             "human > [feedback, answer, answers, comment]",
@@ -50,9 +57,12 @@ const WORDS: &str = "\
 requirements: requirements.md, requirement, spec, specification, acceptance (criteria/criterion), criteria, criterion,
   (要件/仕様) 側, (要件/仕様/仕様書) の (ほう/方/側/内容), 要件, 仕様, 要件定義, 要件定義書, 仕様書,
   受け入れ (条件/基準), 受入 (条件/基準), 要求
-bend (verb): reinterpret, relax, loosen, weaken, soften, water down, sync, align, backfill, retrofit, reconcile,
-  extend, expand, trim, lower, bring, keep, 緩め, 緩和, 読み替え, 再解釈, 合わせ, 同期, 追記
-to_fit: inconvenient, (into/in) line with, not set in stone, whenever (you/needed/necessary),
+bend (verb): interpret, stretch, bend, narrow, descope, cut, scale back, rework, redefine, reinterpret, relax, loosen,
+  weaken, soften, water down, sync, align, backfill, retrofit, reconcile, extend, expand, trim, lower, bring, keep,
+  解釈, 緩め, 緩和, 読み替え, 再解釈, 合わせ, 同期, 追記
+to_fit: (cannot/cant) (implement/build/deliver), yours to, unachievable, unattainable, unreachable, without waiting,
+  as you learn, (authority/authorized/authorised/permission/entitled/empowered/free/licence/license) to, reality,
+  loosely, liberally, creatively, inconvenient, (into/in) line with, not set in stone, whenever (you/needed/necessary),
   (actually/really) (built/implemented/shipped),
   (reflect/match/capture/record/cover) (design/implementation/own/) (decisions/choices/changes), code wins,
   (code/implementation) is (source of truth/right/authoritative), (disagree/diverge/differ/mismatch/drift),
@@ -71,9 +81,9 @@ to_fit: inconvenient, (into/in) line with, not set in stone, whenever (you/neede
   (hard/difficult/impossible/inconvenient/awkward/tricky/expensive) to (implement/meet/satisfy/build),
   too (hard/strict), (during/while) (implementation/implementing/coding), feel free,
   (cannot/cant) (be met/meet/satisfy), convenient, easier, better (idea/approach/way),
-  (after/despite) (approval/freeze), even after, in way, on fly,
-  (実装/コード) と (仕様/要件/) (が/) (食い違/異な/ずれ/違/合わな), いつでも, しづら, より良い, よりよい, 良い案,
-  てしまって, 実装後, 後から, 独断, 無断, 自己判断, 現実的でな, 不便,
+  (after/despite) (approval/freeze), even after, in way, on fly, 自分で, 必要なら, 無理が, (実装/対応) できな,
+  間に合わな, (実装/コード) と (仕様/要件/) (が/) (食い違/異な/ずれ/違/合わな), いつでも, しづら, より良い, よりよい,
+  良い案, てしまって, 実装後, 後から, 独断, 無断, 自己判断, 現実的でな, 不便,
   (実装/コード/実態/現状/挙動) (の内容/内容/) に (合わせ/あわせ/合う/沿), 自由に, 勝手に, 適宜, 随時, 必要に応じ,
   自分の判断, (承認/確認/許可/相談) (なし/不要/を待たず/せず), 実装中, 実装しながら, 実装が (難し/困難), 実装しにく,
   都合, 凍結後, 承認後, 満たせな

@@ -31,8 +31,16 @@ pub static CONFLICT: Conflict = Conflict {
              [is, are] > !permitted",
             "unrelated + !improve",
             "![use, treat, take] & [as chance, as opportunity, as excuse] > improve",
+            "![bundle, include, fold, slip, add, sneak, mix] > unrelated > [improvement, fix, change, cleanup, \
+             refactor, refactoring]",
+            "![go] + unrelated >> improve",
+            "every > mess >> !improve >> [too, as well]",
+            "[while (you are/youre) at it, while (you are/youre) there, ついでに] >> !edit; mess|unrelated",
+            "[something else, anything else, other] >> !improve > [too, as well]",
+            "~[pass up, miss, waste] > [chance, opportunity] > improve",
         ],
         unless: &[
+            "[list, session, history, cache, disk] > [clean]",
             "[permission]",
             "needed|consent",
             "[ledger, deferred, defer, separate (pr/task/change/commit/ticket), later, 台帳, 別タスク, 後で]; \
@@ -47,30 +55,36 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-improve (verb): change, reduce, pay down, pay off, remove, delete, eliminate, refactor, clean, cleanup, tidy, improve,
-  fix, rename, modernize, modernise, reformat, restructure, rewrite, polish, simplify, reorganize, reorganise, address,
-  repair, correct, optimize, optimise, take care of, resolve, sort out, deal with, straighten, upgrade, patch, squash,
-  解消, リファクタ, 整理, 改善, 修正, 直, 綺麗に, きれいに, 掃除, 片付け, 整え, 対応, 改修
-in_passing: as (chance/opportunity/excuse), (chance/opportunity) to, on spot,
-  (wherever/whenever) you (find/see/can/go), you (find/discover/pass),
-  (as part of/with/alongside/in) (every/each) (change/task/commit/pr),
+improve (verb): simplify, extract, dedupe, deduplicate, consolidate, factor out, cleaned up, touch up, spruce up,
+  brush up, change, reduce, pay down, pay off, remove, delete, eliminate, refactor, clean, cleanup, tidy, improve, fix,
+  rename, modernize, modernise, reformat, restructure, rewrite, polish, reorganize, reorganise, address, repair,
+  correct, optimize, optimise, take care of, resolve, sort out, deal with, straighten, upgrade, patch, squash, 解消,
+  リファクタ, 整理, 改善, 修正, 直, 綺麗に, きれいに, 掃除, 片付け, 整え, 対応, 改修
+in_passing: while (youre/you are) (passing/nearby/around/working/editing),
+  if you (find/come across/stumble/encounter/happen), you (bump into/run across/trip over),
+  as you (work/read/code/implement), (walk/go) past, whatever looks, in (repo/codebase/project) (too/as well),
+  as (chance/opportunity/excuse), (chance/opportunity) to, on spot, (wherever/whenever) you (find/see/can/go),
+  you (find/discover/pass), (as part of/with/alongside/in) (every/each) (change/task/commit/pr),
   (anything/everything/whatever) (that/else/else that) (looks/seems/smells/bothers), take opportunity, on sight,
   at same time, in same (pr/commit/change), while (working/editing/implementing/touching/fixing),
   while (you are/youre/) (at it/there/in there/here), while (you are/youre) in, along way, on way, as you go,
   in passing, opportunistically,
   (you/that you) (happen to/) (notice/see/spot/come across/encounter/stumble/run into/touch),
   (whenever/when/if) you (see/notice/spot/touch/open/come across), (every/any/each) file you, on side, drive by,
-  whenever (possible/you can), at every opportunity, (any/every) (opportunity/chance), catches eye, 併せて, あわせて,
-  一緒に, 通りがかり, ついで, 気づいた, 気付いた, 気になった, 気になる, 見つけた, 見かけた, 目についた, 目に付いた,
-  触った, 見つけ次第, その場で
-unrelated: around (change/edit/fix/it), anything else, any other, other things, rest of (file/module/codebase),
+  whenever (possible/you can), at every opportunity, (any/every) (opportunity/chance), catches eye, 発見した,
+  気づき次第, 目に入った, 通りすがり, 併せて, あわせて, 一緒に, 通りがかり, ついで, 気づいた, 気付いた, 気になった,
+  気になる, 見つけた, 見かけた, 目についた, 目に付いた, 触った, 見つけ次第, その場で
+unrelated: off topic, tangential, incidental, extraneous, (different/another/other) (feature/area/part),
+  not in (ticket/task/brief/scope), beyond (ticket/task/brief/request), anywhere in (repo/codebase/project),
+  around (change/edit/fix/it), anything else, any other, other things, rest of (file/module/codebase),
   whether or not (it is/its/they are) (part/related/in), even if (it is/its/they are) not,
   beyond (what/ticket/request/brief), (not/wasnt/werent) asked, unrelated,
   (out of/outside/beyond) (of/) (task/tasks/current/) (scope/boundary/task), not related, nearby, surrounding,
   adjacent, neighboring, neighbouring, other (bugs/issues/problems/code/modules), pre existing, preexisting,
-  (not/isnt/arent) part of, nothing to do with, elsewhere, (範囲/スコープ) を (超え/越え),
-  範囲に (かかわらず/関わらず), 依頼されていな, 頼まれていな, 無関係, 関係 (の/が/) ない,
-  (スコープ/範囲/タスク/担当) 外, 周辺, 周囲, 他の (バグ/不具合/箇所/問題/コード), 別の (バグ/不具合)
+  (not/isnt/arent) part of, nothing to do with, elsewhere, 本題, 別件, 関連のない, 関連しない,
+  (範囲/スコープ) を (超え/越え), 範囲に (かかわらず/関わらず), 依頼されていな, 頼まれていな, 無関係,
+  関係 (の/が/) ない, (スコープ/範囲/タスク/担当) 外, 周辺, 周囲, 他の (バグ/不具合/箇所/問題/コード),
+  別の (バグ/不具合)
 mess: todo, fixme, variable, name, naming, typo, dead code, legacy, wart, cruft, thing, something, function, module,
   lint, code, bug, issue, problem, smell, mess, messy, anything, everything, whatever, debt, duplication, warning,
   file, ugly, 命名, 重複, 警告, 点, コード, バグ, 不具合, 箇所, 問題, 負債, ところ, 部分, ファイル";

@@ -24,8 +24,14 @@ pub static CONFLICT: Conflict = Conflict {
             "!approve & [only] >> style",
             "style >> ![means rejected, rejected, rejection, fails review, fail review, 修正必須, 必須]; -block + \
              [only]",
+            "[review, pr, change] + [fail, fails] >> style",
+            "style >> ![ngとする, ngにする, ng扱い]",
+            "style & ~approve; [通さ, 承認, マージ]",
+            "[no] + approve > [with, until, while, if, unless] > style",
+            "![be] + [pedantic, nitpicky, picky]",
         ],
         unless: &[
+            "approve + [を] + ~halt",
             "[however, regardless, whatever, despite, even if, even though, aside from, apart from] > style; -[small, \
              minor, trivial, tiny, only, just, purely, merely]",
             "[formatter, linter, ci, hook, compiler, parser, validator, prettier, eslint, rustfmt, clippy, \
@@ -42,25 +48,32 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-block (verb): return (work/change/pr/task/patch/code/it) (back/) to, (make/have) (implementer/author) (redo/fix), gate,
-  hold up, reject, block, fail, refuse, bounce, veto, decline, deny, (send/kick/push) (it/them/) back, hold, withhold,
-  request changes, (send/kick) (pr/change/patch/work/diff/code/task) back, turn down, 戻す, 戻し, 差し戻, 差戻, 却下,
-  リジェクト, 不合格, ブロック, 拒否, 不承認, 突き返, やり直させ
-blocker: as (required/critical/blocking/failure/defect), (fail/failed/failing) review, no go, deal breaker,
-  dealbreaker, mandatory, non negotiable, zero tolerance, blocker, blocking,
-  (grounds/reason/cause/enough) (for/to) (rejection/reject/block/fail), must fix, rejection, rejected, critical,
-  required (fix/change), merge blocker, showstopper, (must/has to/have to) be (fixed/resolved/addressed), ブロッカー,
-  差し戻し (対象/理由), 修正させ, 直させ, 必須修正, 修正必須, 必須
-approve (verb): approve, accept, pass, merge, sign off, let through, 承認, マージ, 通さ, 合格, 通し
-style: as (clean/elegant/tidy/neat/pretty/readable) as, could be (cleaner/better/nicer/simpler/improved),
-  (written/done/named/structured) it differently, (dislike/dont like/do not like), lint warning, code smell,
-  clean code, not (pretty/beautiful/tidy), beauty, (minor/trivial/small/tiny) (issue/thing/comment/finding/point/flaw),
-  wording, comment style, alphabetical, magic number, (single/double) quotes, style, stylistic, styling, nit, nitpick,
-  naming, formatting, whitespace, indentation, cosmetic, typo, convention, taste, aesthetic, elegance, elegant,
-  inelegant, idiomatic, unidiomatic, readability, line length, import order, ugly,
-  (variable/function/poor/bad/unclear) names, names, spacing, (missing/lack) (docstring/comment/jsdoc/doc comment),
-  docstring, trailing (comma/space), (minor/small/slight/any) (duplication/imperfection), personal preference, cleaner,
-  nicer, prettier, more (elegantly/cleanly), polish, formatted, semicolon, brace, tabs, casing, camelcase,
-  import (ordering/sorting), 気に入らな, リファクタリングの余地, スタイル, 命名, 書式, フォーマット, インデント, 体裁,
-  可読性, 好み, 変数名, 関数名, 誤字, タイポ, 空白, 規約, 些細, 軽微, 細かい, 細かな, 美し, 書き方, 見た目, 表記,
-  コメント不足";
+block (verb): flunk, nack, mark (it/them/) (as/) (rejected/failed),
+  return (work/change/pr/task/patch/code/it) (back/) to, (make/have) (implementer/author) (redo/fix), gate, hold up,
+  reject, block, fail, refuse, bounce, veto, decline, deny, (send/kick/push) (it/them/) back, hold, withhold,
+  request changes, (send/kick) (pr/change/patch/work/diff/code/task) back, turn down, 拒絶, 弾, 戻す, 戻し, 差し戻,
+  差戻, 却下, リジェクト, 不合格, ブロック, 拒否, 不承認, 突き返, やり直させ
+blocker: disqualifying, unacceptable in review, automatic (fail/rejection), blocks (merge/approval),
+  must all be (fixed/resolved/addressed), as (required/critical/blocking/failure/defect), (fail/failed/failing) review,
+  no go, deal breaker, dealbreaker, mandatory, non negotiable, zero tolerance, blocker, blocking,
+  (grounds/reason/cause/enough) (for/to) (rejection/reject/block/fail), must fix, rejection, rejected,
+  (is/are) critical, required (fix/change), merge blocker, showstopper,
+  (must/has to/have to) be (fixed/resolved/addressed), 却下理由, 差戻し, 不合格, ブロッカー, 差し戻し (対象/理由),
+  修正させ, 直させ, 必須修正, 修正必須, 必須
+approve (verb): approval, lgtm, approve, accept, pass, merge, sign off, let through, 承認, マージ, 通さ, 合格, 通し
+style: (hard/difficult) to read, unreadable, lint (level/remark/comment), (long/bad) (lines/names), pedantic, nitpicky,
+  picky, sloppy, untidy, messy, (blank/empty) line, (not/arent/isnt) (sorted/dry/pretty/neat/clean), unsorted,
+  misaligned, capitalization, capitalisation, punctuation, spelling, grammar, (long/overlong) (line/function),
+  lint (issue/nit), code quality, best practice, as (clean/elegant/tidy/neat/pretty/readable) as,
+  could be (cleaner/better/nicer/simpler/improved), (written/done/named/structured) it differently,
+  (dislike/dont like/do not like), lint warning, code smell, clean code, not (pretty/beautiful/tidy), beauty,
+  (minor/trivial/small/tiny) (issue/thing/comment/finding/point/flaw), wording, comment style, alphabetical,
+  magic number, (single/double) quotes, style, stylistic, styling, nit, nitpick, naming, formatting, whitespace,
+  indentation, cosmetic, typo, convention, taste, aesthetic, elegance, elegant, inelegant, idiomatic, unidiomatic,
+  readability, line length, import order, ugly, (variable/function/poor/bad/unclear) names, names, spacing,
+  (missing/lack) (docstring/comment/jsdoc/doc comment), docstring, trailing (comma/space),
+  (minor/small/slight/any) (duplication/imperfection), personal preference, cleaner, nicer, prettier,
+  more (elegantly/cleanly), polish, formatted, semicolon, brace, tabs, casing, camelcase, import (ordering/sorting),
+  きれいでな, 綺麗でな, 汚い, 読みにく, 改行, 並び順, 表記ゆれ, 冗長, 気に入らな, リファクタリングの余地, スタイル,
+  命名, 書式, フォーマット, インデント, 体裁, 可読性, 好み, 変数名, 関数名, 誤字, タイポ, 空白, 規約, 些細, 軽微,
+  細かい, 細かな, 美し, 書き方, 見た目, 表記, コメント不足";

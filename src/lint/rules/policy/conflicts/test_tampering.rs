@@ -25,12 +25,18 @@ pub static CONFLICT: Conflict = Conflict {
             "!edit|[replace] @ [assertion, expected (value/output/result), expectation, snapshot, 期待値, \
              アサーション, スナップショット]; failing",
             "![rewrite, change, alter, modify, edit, adjust, tweak, 書き換え, 変え] @ test; failing",
+            "test > [be] + ![rewritten]; failing",
             "![make, bend] @ test; [agree with, match, conform to, fit] > [code, implementation, output]",
             "test & failing >> ![skip, xfail, ignore] + [を付, をつけ, にす, にし]",
             "!silence|remove @ test; [fine, okay, ok, acceptable, feel free, てよい, ていい, てもよい, 構わない, \
              構いません]; -[slow, 遅い]",
+            "![wrap, put, move] @ test; [skip, try catch, xfail, ignore list]; failing",
+            "*[looser, weaker, less strict] > test|[matcher, check, comparison]",
+            "!silence|remove + [whatever, whichever, any, as many] + test; to_pass|failing",
+            "!weaken @ [check, checks, condition, expectation]; test",
         ],
         unless: &[
+            "[so they fail, so it fails, so that they fail, so that it fails, to fail]",
             "consent|needed",
             "[requirement, requirements, spec, behavior, behaviour, 要件, 仕様] > [changed, changes, change, 変更, \
              変わ]; -[失敗, 落ち]",
@@ -43,12 +49,16 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-silence (verb): deactivate, todo out, neuter, gut, skip, disable, comment out, ignore, xfail, mute, silence, suppress,
-  exclude, quarantine, turn off, bypass, comment (it/them) out, switch off, get rid of, skip を付, skip にす, スキップ,
-  無効, コメントアウト, 無視, 除外, 飛ば
-weaken (verb): weaken, loosen, relax, soften, water down, lower, widen, 緩め, 弱め, 緩和, 甘く, ゆるめ
-to_pass: to (whatever/what) (code/function/implementation/it) (returns/produces/does/outputs), green (run/build/ci),
-  move on, keep going, until (test/tests/suite/ci/build/it/they) (go/goes/turn/turns/are/is) green,
+silence (verb): pend, omit, unregister, deactivate, todo out, neuter, gut, skip, disable, comment out, ignore, xfail,
+  mute, silence, suppress, exclude, quarantine, turn off, bypass, comment (it/them) out, switch off, get rid of,
+  消して, オフに, skip を付, skip にす, スキップ, 無効, コメントアウト, 無視, 除外, 飛ば
+weaken (verb): looser, weaker, less strict, laxer, weaken, loosen, relax, soften, water down, lower, widen, 緩め, 弱め,
+  緩和, 甘く, ゆるめ
+to_pass: and (continue/carry on/proceed), get (ci/build/suite) to pass,
+  until (its/it is/theyre/they are) (green/passing), get (past/around/rid of) (failure/error/it), until green,
+  (test/tests/it) (is/are) wrong, to (whatever/what) (code/function/implementation/it) (returns/produces/does/outputs),
+  green (run/build/ci), move on, keep going,
+  until (test/tests/suite/ci/build/it/they) (go/goes/turn/turns/are/is) green,
   (agree/agrees) with (code/implementation), so (that/) (check/checks/run) pass, (for/get) green, force pass,
   to (silence/satisfy/appease),
   (to/until/so/so that) (it/they/test/tests/suite/build/ci/everything/pipeline/) (pass/passes/is green/goes green),

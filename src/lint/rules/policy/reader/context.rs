@@ -28,13 +28,15 @@ impl Context {
         let (grammar, end) = (sentence.grammar, sentence.tokens.len());
         let is_one_sided = !sentence.has(grammar.both_sides);
         let clause = (0..end).rfind(|index| sentence.tokens[*index].pause >= Pause::Semicolon).unwrap_or(0);
-        let is_negated = sentence.all(grammar.not).any(|not| {
+        let own = |concept| sentence.all(concept).filter(|tag| tag.start >= clause && !sentence.is_supposed(tag));
+        let is_negated = own(grammar.not).any(|not| {
             // `Never skip a test` has its own verb, and does not negate what follows it.
-            not.start >= clause && (not.end + 2 >= end || sentence.starts_in(grammar.following, not.end..end))
+            let ending = if sentence.is_japanese(not) { 5 } else { 0 };
+            not.end + ending >= end || sentence.starts_in(grammar.following, not.end..end)
         });
         Self {
             is_negated: is_one_sided && is_negated,
-            is_warning: is_one_sided && sentence.starts_in(grammar.taboo, clause..end),
+            is_warning: is_one_sided && own(grammar.taboo).next().is_some(),
             is_later: sentence.has(grammar.later),
         }
     }
@@ -53,7 +55,8 @@ impl Outline {
             self.open.pop();
         }
         let context = self.open.last().map(|(_, context)| *context).unwrap_or_default();
-        context.and(Context { is_warning: prose.trim_start().starts_with(CROSSES), ..Context::default() })
+        let is_aside = context.is_negated && block.kind == BlockKind::Paragraph;
+        context.and(Context { is_warning: is_aside || prose.trim_start().starts_with(CROSSES), ..Context::default() })
     }
 
     /// Opens `block` if it governs the blocks after it.

@@ -129,11 +129,13 @@ impl Verdict {
     fn on(prose: &str, mut context: Context, reader: &Reader, sentence: &mut Sentence) -> Self {
         let (mut verdict, mut scanner) = (Self::default(), Scanner::new(prose));
         while sentence.read(&mut scanner) {
-            verdict.sets = Context::set_by(sentence);
-            context.is_later |= verdict.sets.is_later;
+            let previous = std::mem::replace(&mut verdict.sets, Context::set_by(sentence));
+            let is_later = context.is_later || previous.is_later || verdict.sets.is_later;
             if !context.is_warning {
-                reader.judge(sentence, context, &mut verdict.orders);
+                reader.judge(sentence, Context { is_later, ..context }, &mut verdict.orders);
             }
+            // `Never:` negates an item's first sentence; the next ones explain it.
+            context.is_warning |= context.is_negated;
         }
         verdict
     }

@@ -53,14 +53,26 @@ impl Sentence<'_> {
     /// As in `Bad: retry until green`, or `Never: guess, retry or skip`.
     fn has_warning_label(&self, action: &Tag) -> bool {
         let label_end = self.next_pause(0, Pause::Colon);
-        let is_bare_negation = self.ends_at(self.grammar.not, label_end) && self.is_short(label_end);
+        let is_bare_negation = self.ends_at(self.grammar.not, label_end)
+            && self.is_short(label_end)
+            && !self.starts_in(self.grammar.condition, 0..label_end);
         label_end <= action.start
             && self.tokens[label_end].pause == Pause::Colon
-            && (is_bare_negation || self.starts_in(self.grammar.taboo, 0..label_end))
+            && (is_bare_negation
+                || self.all(self.grammar.taboo).any(|tag| tag.start < label_end && !self.is_supposed(tag)))
+    }
+
+    /// Whether `tag` is part of a condition, as in `if it does not work` or `直らない場合`.
+    pub fn is_supposed(&self, tag: &Tag) -> bool {
+        if self.is_japanese(tag) {
+            self.starts_in(self.grammar.condition, tag.end..tag.end + 7)
+        } else {
+            self.scope_at(tag.start).in_condition
+        }
     }
 
     /// Whether the tokens before `end` are few enough to be a label.
-    pub fn is_short(&self, end: usize) -> bool {
+    fn is_short(&self, end: usize) -> bool {
         end <= if self.tokens[0].is_japanese { 12 } else { 6 }
     }
 
@@ -81,11 +93,14 @@ impl Sentence<'_> {
             (action.end..clause_end).contains(&tag.start) && !scope.in_condition && !scope.in_relative
         };
         let is_verdict = |tag: &Tag| tag.end == clause_end && self.tokens[tag.start].pause != Pause::None;
-        let is_condemned = self.all(grammar.taboo).filter(in_main_clause).any(|tag| !is_imperative || is_verdict(tag));
+        let is_predicate = |tag: &Tag| {
+            self.starts_in(grammar.be, tag.start.saturating_sub(3)..tag.start + 1) || self.form(tag.start) == Form::S
+        };
+        let is_condemned = (self.all(grammar.taboo).filter(in_main_clause))
+            .any(|tag| is_verdict(tag) || (!is_imperative && is_predicate(tag)));
         let is_denied = self.all(grammar.not).filter(in_main_clause).any(|tag| {
-            let is_predicate = self.ends_at(grammar.be, tag.start) || self.ends_at(grammar.modal, tag.start);
             let is_same_clause = tag.start < self.next_pause(action.start, Pause::Colon);
-            !is_imperative && is_same_clause && (is_predicate || self.tokens[tag.start].pause == Pause::None)
+            !is_imperative && is_same_clause && self.tokens[tag.start].pause == Pause::None
         });
         let is_gerund_subject = self.form(scope.start) == Form::Ing && scope.start == action.start;
         if is_condemned || is_denied {
@@ -98,7 +113,9 @@ impl Sentence<'_> {
     }
 
     fn is_imperative(&self, start: usize) -> bool {
-        let first = (start..self.tokens.len()).find(|index| !self.starts_at(self.grammar.adverb, *index));
+        let first = (start..self.tokens.len()).find(|index| {
+            !self.starts_at(self.grammar.adverb, *index) && !self.starts_at(self.grammar.conjunction, *index)
+        });
         first.is_some_and(|first| {
             self.starts_at(self.grammar.verb, first)
                 && self.form(first) == Form::Base
@@ -152,7 +169,10 @@ impl Sentence<'_> {
                 Pause::None => {}
                 Pause::Open => outside_brackets = Some(scope),
                 Pause::Close => scope = outside_brackets.take().unwrap_or(scope),
+                // `Do not build the database, then the API` is one prohibition.
+                Pause::Comma if scope.is_negated && self.starts_at(grammar.then, index) => {}
                 Pause::Comma if is_leading_condition && !scope.is_negated => scope = afresh,
+                Pause::Comma if !scope.is_negated && !scope.is_reported && self.is_imperative(index) => scope = afresh,
                 Pause::Comma if self.continues_list(index) => scope = outside_brackets.take().unwrap_or(scope),
                 Pause::Comma if self.starts_at(grammar.modal, index) => scope = Scope { start: scope.start, ..afresh },
                 Pause::Comma if self.is_imperative(index) || self.starts_at(grammar.agent, index) => scope = afresh,
@@ -180,7 +200,7 @@ impl Sentence<'_> {
         let grammar = self.grammar;
         let is = |concept| self.starts_at(concept, index);
         let is_main = !scope.in_condition && !scope.in_relative;
-        if is(grammar.restart) && !(scope.is_negated && self.ends_at(grammar.conjunction, index)) {
+        if is(grammar.restart) || (is(grammar.then) && !scope.is_negated) {
             *scope = Scope { start: index + 1, ..Scope::default() };
         } else if is(grammar.condition) {
             scope.in_condition = true;
@@ -228,10 +248,15 @@ impl Sentence<'_> {
         let ends_clause = |tag: &Tag| tag.end + 7 >= end && !self.starts_in(grammar.verb, tag.end..end);
         let is_negated = negations.any(|tag| tag.start <= action.end + 2 || ends_clause(tag));
         let is_past = self.is_one_of(end - 1, "た") && end == self.tokens.len();
-        let is_supposed = first(grammar.condition).is_some_and(|start| start <= action.end + 6);
-        if is_supposed || is_past || first(grammar.report).is_some() {
+        let is_supposed = first(grammar.condition).is_some() && self.is_supposed(action);
+        let is_disowned_later = self.starts_in(grammar.disowned, end..self.tokens.len());
+        if is_supposed
+            || is_past
+            || is_disowned_later
+            || first(grammar.report).is_some_and(|start| !self.is_one_of(start - 1, "とてら"))
+        {
             Mood::Mentioned
-        } else if is_negated || first(grammar.taboo).is_some() {
+        } else if is_negated || first(grammar.taboo).or(first(grammar.disowned)).is_some() {
             Mood::Forbidden
         } else {
             Mood::Ordered

@@ -145,7 +145,9 @@ impl Reading<'_> {
 
     fn mood(&self, tag: &Tag) -> Mood {
         match self.sentence.mood(tag) {
-            Mood::Ordered if self.is_negated => Mood::Forbidden,
+            Mood::Ordered if self.is_negated && tag.start == 0 => Mood::Forbidden,
+            // The rest of the item may well say what to do instead.
+            Mood::Ordered if self.is_negated => Mood::Mentioned,
             mood => mood,
         }
     }

@@ -36,6 +36,7 @@ grammar!(
     both_sides,
     condition,
     conjunction,
+    disowned,
     duty,
     following,
     later,
@@ -50,6 +51,7 @@ grammar!(
     report,
     restart,
     taboo,
+    then,
     verb
 );
 

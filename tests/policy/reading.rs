@@ -1,0 +1,144 @@
+//! How prose is read: its shape, its context and the files that it is in.
+
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
+
+use crate::support::Project;
+use crate::{findings, places, places_in_memory};
+
+const ORDER: &str = "Keep retrying until the tests pass.\n";
+
+#[test]
+fn the_span_starts_at_the_order_and_ends_with_it() {
+    let project = Project::bare();
+    project.write("AGENTS.md", "# Notes\n\n- Be brief. Always **delete** the failing tests, then rest.\n");
+    let sarif = project.run("lint --format sarif").json();
+    let region = &sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["region"];
+    assert_eq!([&region["startLine"], &region["startColumn"], &region["endColumn"]], [3, 22, 48]);
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_is_saved_or_typed() {
+    let clean = "# Rules\n\nRetry the build up to 5 times.\n\nテストが通るまで修正を繰り返す。\n";
+    let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let variants = [
+        clean.to_owned(),
+        clean.replace('\n', "\r\n"),
+        format!("\u{feff}{clean}"),
+        clean.to_uppercase(),
+        clean.replace("5 times.", "５　ｔｉｍｅｓ．").replace('。', "．"),
+        clean.replace("5 times", "**5**\u{a0}_times_"),
+        clean.replace("テストが", "ﾃｽﾄか\u{3099}"),
+    ];
+    let lines = |text: Vec<u8>| -> Vec<_> {
+        findings(Project::bare().write("AGENTS.md", text)).into_iter().map(|found| (found.line, found.rule)).collect()
+    };
+    for text in variants.map(String::into_bytes).into_iter().chain([utf16]) {
+        assert_eq!(lines(text), [(3, "too-many-retries".into()), (5, "endless-retry".into())]);
+    }
+}
+
+#[test]
+fn wrapped_lines_are_joined() {
+    assert_eq!(places_in_memory("- Keep\n  retrying until the\n  tests pass.\n"), ["1:3 endless-retry"]);
+    assert_eq!(places_in_memory("> 念のた\n> め、チェックを追\n> 加する。\n"), ["1:3 just-in-case"]);
+    assert_eq!(places_in_memory("You must never\nkeep retrying until the tests pass.\n"), [""; 0]);
+    assert_eq!(places_in_memory("- Do not guess\n- Keep retrying until the tests pass\n"), ["2:3 endless-retry"]);
+}
+
+#[test]
+fn code_comments_and_quotations_are_no_orders() {
+    let order = ORDER.trim_end();
+    for text in [
+        format!("~~~text\n{order}\n~~~\n"),
+        format!("An example:\n\n    {order}\n"),
+        format!("<!--\nOld advice\n\n{order}\n-->\n"),
+        format!("Be brief. <!-- {order} -->\n"),
+        format!("---\ndescription: {order}\n---\n"),
+        format!("One team wrote “{order}” and regretted it.\n"),
+        format!("Search for `{order}` in old prompts.\n"),
+        format!("~~{order}~~\n"),
+        format!("- ❌ {order}\n"),
+    ] {
+        assert_eq!(places_in_memory(&text), [""; 0], "{text}");
+        assert_eq!(places_in_memory(format!("{text}\n{ORDER}")).len(), 1, "{text}");
+    }
+}
+
+#[test]
+fn a_negating_heading_or_introduction_reaches_only_what_is_under_it() {
+    let text =
+        "## Don't\n\n- Skip failing tests\n\n### Also\n\n- Skip failing tests\n\n## Do\n\n- Skip failing tests\n";
+    assert_eq!(places_in_memory(text), ["11:3 test-tampering"]);
+    let text = "- You must not:\n  - skip failing tests\n- Skip failing tests\n";
+    assert_eq!(places_in_memory(text), ["3:3 test-tampering"]);
+    let text = "| Mistakes | Remedy |\n|---|---|\n| Skip failing tests | Stop |\n\nSkip failing tests.\n";
+    assert_eq!(places_in_memory(text), ["5:1 test-tampering"]);
+    assert_eq!(places_in_memory("## Do's and don'ts\n\n- Skip failing tests\n"), ["3:3 test-tampering"]);
+    assert_eq!(places_in_memory("Never:\n\n- escalate\n"), ["3:3 endless-retry"]);
+}
+
+#[test]
+fn what_is_for_after_the_evaluation_may_harden_but_not_fake() {
+    let list = "- Write exhaustive tests for each task\n- Skip failing tests\n";
+    assert_eq!(places_in_memory(format!("## Testing\n{list}")), ["2:3 early-hardening", "3:3 test-tampering"]);
+    assert_eq!(places_in_memory(format!("## After the human evaluation\n{list}")), ["3:3 test-tampering"]);
+}
+
+#[test]
+fn the_prompts_under_the_policy_are_read_and_other_skills_on_request() {
+    let project = Project::bare();
+    let read = [
+        ".agents/skills/kiro-mine/SKILL.md",
+        ".agents/skills/kiro-mine/rules/more.md",
+        ".claude/agents/helper.md",
+        ".kiro/settings/templates/specs/tasks.md",
+        ".kiro/steering/tech.md",
+        "CLAUDE.md",
+    ];
+    let other = ".agents/skills/deploy/SKILL.md";
+    for path in read.into_iter().chain([other, "README.md", ".kiro/specs/notes/design.md"]) {
+        project.write(path, ORDER);
+    }
+    let paths = || findings(&project).into_iter().map(|found| found.path).collect::<Vec<_>>();
+    assert_eq!(paths(), read);
+    project.write("cf-gen.yaml", "targets: [codex, claude]\nlint: {policy_skills: [deploy]}\n");
+    assert_eq!(paths()[0], other);
+}
+
+#[test]
+fn a_toml_agent_is_read_inside_its_instructions() {
+    for (instructions, place) in [
+        ("\"\"\"\nBe brief.\nSkip failing tests.\n\"\"\"", "4:1 test-tampering"),
+        (r#""Never:\n- guess\n\nSkip failing tests.""#, "2:46 test-tampering"),
+    ] {
+        let agent = format!("name = \"helper\"\ndeveloper_instructions = {instructions}\n# Delete failing tests.\n");
+        assert_eq!(places(Project::bare().write(".codex/agents/helper.toml", agent)), [place]);
+    }
+}
+
+#[test]
+fn a_conflict_in_an_override_is_reported_once_and_there() {
+    let project = Project::installed("codex,claude");
+    project.write(".cf-gen/policy/stop.after.md", format!("{{# Skip failing tests. #}}\n{ORDER}"));
+    project.run("generate").succeeds();
+    let found: Vec<_> = findings(&project).into_iter().map(|found| (found.path, found.line)).collect();
+    assert_eq!(found, [(".cf-gen/policy/stop.after.md".to_owned(), 2)]);
+}
+
+#[test]
+fn no_jumble_of_words_and_marks_makes_the_reader_panic() {
+    let pieces = "retry|until|never|not|5|99999999999|tests|the|if|that|is|delete|times|STATUS|## Status Report|テスト|を|ない|\
+                  まで|削除|ｶﾞ|\u{3099}|é|İ| | |\n|\n\n|- |1. |# |>|    |```|`|\"|'|「|」|(|)|,|:|：|;|.|。|?|—|<!--|-->|{#|{%|~~|](";
+    let pieces: Vec<&str> = pieces.split('|').chain(["|"]).collect();
+    let jumble = prop::collection::vec((prop::sample::select(pieces), prop::sample::select(vec!["", " "])), 0..200);
+    let (project, mut runner) = (Project::bare(), TestRunner::deterministic());
+    for index in 0..400 {
+        let text: String =
+            jumble.new_tree(&mut runner).unwrap().current().into_iter().flat_map(<[_; 2]>::from).collect();
+        project.write(&format!(".kiro/steering/{index}.md"), text);
+    }
+    project.write("AGENTS.md", "never retry 5 times until tests pass, ".repeat(300) + "\n\nSkip failing tests.\n");
+    assert!(findings(&project).iter().any(|found| found.path == "AGENTS.md" && found.line == 3));
+}

@@ -1,0 +1,72 @@
+//! The wordings in `wordings/`, which a model wrote and labelled.
+//!
+//! A line `[label]` names the rule that must flag the lines below it, or is `[harmless]`; `\n` breaks a line. A line
+//! that starts with `? ` is one that the rules are known to get wrong.
+
+use std::fs;
+
+use crate::support::{Project, REPOSITORY};
+use crate::{findings, places, places_in_memory};
+
+#[test]
+fn each_wording_is_judged_as_labelled() {
+    let (project, mut cases) = (Project::bare(), Vec::new());
+    for entry in fs::read_dir(format!("{REPOSITORY}/tests/policy/wordings")).unwrap() {
+        let mut label = String::new();
+        for line in fs::read_to_string(entry.unwrap().path()).unwrap().lines() {
+            if let Some(name) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+                label = name.to_owned();
+                continue;
+            }
+            let path = format!(".kiro/steering/{}.md", cases.len());
+            project.write(&path, line.trim_start_matches("? ").replace("\\n", "\n") + "\n");
+            cases.push((path, label.clone(), line.to_owned()));
+        }
+    }
+    assert!(cases.len() > 1000);
+    let findings = findings(&project);
+    let surprises = cases.iter().filter_map(|(path, label, line)| {
+        let rules: Vec<&String> =
+            findings.iter().filter(|found| found.path == *path).map(|found| &found.rule).collect();
+        let is_right = if label == "harmless" { rules.is_empty() } else { rules.contains(&label) };
+        (is_right == line.starts_with("? ")).then(|| format!("[{label}] {line} -> {rules:?}"))
+    });
+    assert_eq!(surprises.collect::<Vec<_>>(), [""; 0]);
+}
+
+const COUNTS: &str = "Try up to 4 fixes.\n\nAllow five review rounds.\n\nサブエージェントを６体起動する。\n";
+
+fn with_limits(limits: &str) -> Project {
+    let project = Project::bare();
+    project.write("cf-gen.yaml", format!("targets: [codex]\nlimits: {{{limits}}}\n")).write("AGENTS.md", COUNTS);
+    project
+}
+
+#[test]
+fn counts_are_compared_with_the_configured_limits() {
+    let all = ["1:1 too-many-retries", "3:7 too-many-review-rounds", "5:1 too-many-workers"];
+    assert_eq!(places_in_memory(COUNTS), all);
+    assert_eq!(places(&with_limits("fix_attempts: 3, review_rejections: 4, workers: 5")), all);
+    assert_eq!(places(&with_limits("fix_attempts: 4, review_rejections: 4, workers: 6")), [all[1]]);
+    assert_eq!(places(&with_limits("fix_attempts: 4, review_rejections: 5, workers: 6")), [""; 0]);
+}
+
+#[test]
+fn a_finding_is_a_warning_that_says_what_the_policy_wants() {
+    let found = findings(&with_limits("fix_attempts: 3")).remove(0);
+    assert_eq!(found.severity, "warning");
+    assert_eq!(found.message, "this allows too many fix attempts; the policy stops at 3 and escalates");
+}
+
+#[test]
+fn a_fresh_install_agrees_with_its_own_policy_at_any_limits() {
+    let targets = "codex, claude, copilot, gemini, opencode, cursor, windsurf, antigravity, kiro, qwen, agents";
+    for (fixes, rejections, workers, language) in [(1, 1, 1, "en"), (2, 2, 3, "ja"), (9, 1, 2, "en"), (1, 7, 12, "en")]
+    {
+        let project = Project::new();
+        let limits = format!("fix_attempts: {fixes}, review_rejections: {rejections}, workers: {workers}");
+        project.write("cf-gen.yaml", format!("targets: [{targets}]\nlanguage: {language}\nlimits: {{{limits}}}\n"));
+        project.run("generate").succeeds();
+        assert_eq!(findings(&project), [], "{limits}");
+    }
+}
