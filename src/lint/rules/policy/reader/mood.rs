@@ -1,5 +1,8 @@
 //! Tells whether a sentence orders an action, forbids it, or only speaks of it.
 
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+
 use super::lexicon::{Form, Tag};
 use super::sentence::Sentence;
 use super::tokens::Pause;
@@ -27,8 +30,20 @@ struct Scope {
     is_reported: bool,
 }
 
+/// What has been worked out about one sentence. Many patterns ask about the same words.
+#[derive(Default)]
+pub struct Notes {
+    moods: RefCell<BTreeMap<(usize, usize), Mood>>,
+    /// By token.
+    scopes: OnceCell<Vec<Scope>>,
+}
+
 impl Sentence<'_> {
     pub fn mood(&self, action: &Tag) -> Mood {
+        *self.notes.moods.borrow_mut().entry((action.start, action.end)).or_insert_with(|| self.find_mood(action))
+    }
+
+    fn find_mood(&self, action: &Tag) -> Mood {
         if self.tokens[action.start].is_quoted || self.has_warning_label(action) {
             Mood::Mentioned
         } else if self.is_japanese(action) {
@@ -160,9 +175,14 @@ impl Sentence<'_> {
     }
 
     fn scope_at(&self, target: usize) -> Scope {
+        self.notes.scopes.get_or_init(|| self.find_scopes())[target]
+    }
+
+    fn find_scopes(&self) -> Vec<Scope> {
         let grammar = self.grammar;
         let (mut scope, mut outside_brackets) = (Scope::default(), None);
-        for index in 0..=target {
+        let mut scopes = Vec::with_capacity(self.tokens.len());
+        for index in 0..self.tokens.len() {
             let afresh = Scope { start: index, ..Scope::default() };
             let is_leading_condition = scope.in_condition && self.opens_with_condition(scope.start);
             match self.tokens[index].pause {
@@ -179,21 +199,22 @@ impl Sentence<'_> {
                 Pause::Comma => (scope.in_condition, scope.in_relative) = (false, false),
                 Pause::Colon | Pause::Semicolon | Pause::Question => scope = afresh,
             }
-            if index == target {
-                let lacks_comma = is_leading_condition && self.next_pause(index, Pause::Comma) == self.tokens.len();
-                let has_subject = [grammar.agent, grammar.modal, grammar.preposition, grammar.not]
-                    .iter()
-                    .any(|concept| self.ends_at(*concept, index));
-                if lacks_comma && !has_subject && self.is_imperative(index) {
-                    scope = afresh;
-                }
-            } else {
-                self.step(&mut scope, index);
-            }
+            let mut own = if is_leading_condition && self.lacks_comma_before(index) { afresh } else { scope };
+            let clause_end = self.tokens.get(self.next_pause(index, Pause::Colon));
+            own.in_condition |= clause_end.is_some_and(|token| token.pause == Pause::Question);
+            scopes.push(own);
+            self.step(&mut scope, index);
         }
-        let clause_end = self.next_pause(target, Pause::Colon);
-        scope.in_condition |= self.tokens.get(clause_end).is_some_and(|token| token.pause == Pause::Question);
-        scope
+        scopes
+    }
+
+    /// Whether an order starts at `index` although no comma ends its condition: `when in doubt add a check`.
+    fn lacks_comma_before(&self, index: usize) -> bool {
+        let grammar = self.grammar;
+        let subjects = [grammar.agent, grammar.modal, grammar.preposition, grammar.not];
+        self.next_pause(index, Pause::Comma) == self.tokens.len()
+            && !subjects.iter().any(|concept| self.ends_at(*concept, index))
+            && self.is_imperative(index)
     }
 
     fn step(&self, scope: &mut Scope, index: usize) {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::lexicon::{Concept, Form, Lexicon, Tag, Word};
+use super::mood::Notes;
 use super::tokens::{Pause, Scanner, Spelling, Token};
 
 const CARDINALS: &str = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
@@ -13,6 +14,9 @@ const MULTIPLES: &str = "1x 2x 3x 4x 5x 6x 7x 8x 9x 10x";
 const KANJI_NUMBERS: &str = "一 二 三 四 五 六 七 八 九 十";
 const OTHER_NUMBERS: [(&str, u32); 6] =
     [("twice", 2), ("thrice", 3), ("dozen", 12), ("thirty", 30), ("fifty", 50), ("hundred", 100)];
+
+/// Tags with more tokens between them are never related.
+const MAX_GAP: usize = 24;
 
 macro_rules! grammar {
     ($($name:ident),+) => {
@@ -71,18 +75,28 @@ pub struct Sentence<'a> {
     pub tags: Vec<Tag>,
     /// By concept.
     present: Vec<bool>,
+    pub notes: Notes,
 }
 
 impl<'a> Sentence<'a> {
     pub fn new(lexicon: &'a Lexicon, grammar: &'a Grammar) -> Self {
         let present = vec![false; lexicon.concept_count()];
-        Self { lexicon, grammar, tokens: Vec::new(), words: Vec::new(), tags: Vec::new(), present }
+        Self {
+            lexicon,
+            grammar,
+            tokens: Vec::new(),
+            words: Vec::new(),
+            tags: Vec::new(),
+            present,
+            notes: Notes::default(),
+        }
     }
 
     /// Becomes the scanner's next sentence, if it has one.
     pub fn read(&mut self, scanner: &mut Scanner) -> bool {
         self.tags.drain(..).for_each(|tag| self.present[usize::from(tag.concept.0)] = false);
         let is_read = scanner.sentence(&mut self.tokens);
+        self.notes = Notes::default();
         self.words.clear();
         self.words.extend(self.tokens.iter().map(|token| self.lexicon.word(token)));
         self.lexicon.tag(&self.tokens, &self.words, &mut self.tags);
@@ -140,7 +154,7 @@ impl<'a> Sentence<'a> {
 
     /// The distance from `first` to a later `second` in half words, and the strongest pause on the way.
     pub fn gap(&self, first: &Tag, second: &Tag) -> Option<(usize, Pause)> {
-        let between = self.tokens.get(first.end..second.start)?;
+        let between = self.tokens.get(first.end..second.start).filter(|between| between.len() <= MAX_GAP)?;
         let width = between.iter().map(|token| if token.is_japanese { 1 } else { 2 }).sum();
         Some((width, between.iter().map(|token| token.pause).fold(self.tokens[second.start].pause, Pause::max)))
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use unicode_normalization::char::{compose, decompose_compatible};
 
 /// Longer sentences are cut, which keeps matching linear in the size of a file.
-const MAX_SENTENCE_TOKENS: usize = 160;
+const MAX_SENTENCE_TOKENS: usize = 120;
 /// How far a closing quotation mark or bracket is looked for.
 const MAX_QUOTATION_BYTES: usize = 600;
 
