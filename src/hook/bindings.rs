@@ -56,7 +56,7 @@ pub fn note(active: &ActiveProject, caller: &Identity, request: &ClaimRequest) -
     let binding = Binding {
         caller: caller.clone(),
         feature: feature.name.clone(),
-        packet: packet,
+        packet,
         worker: Some(request.worker.trim().to_owned()).filter(|worker| !worker.contains('$')),
     };
     let live = watch::live_claims(&active.project)?;
