@@ -1,7 +1,7 @@
 use super::generate::show::counted;
 use super::{Outcome, terminal};
-use crate::config::Project;
-use crate::error::{Error, Result};
+use crate::config::{Project, Sources};
+use crate::error::{Error, ErrorKind, Result};
 use crate::install::{self, FolderGuard};
 
 #[derive(clap::Args)]
@@ -14,6 +14,10 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Outcome> {
     let project = Project::current()?;
     let _guard = FolderGuard::acquire(&project.root)?;
+    // Markers from an earlier merge must be settled first. Other faults may be what this merge mends.
+    if let Some(markers) = Sources::load(&project).err().filter(|error| error.kind == ErrorKind::Refused) {
+        return Err(markers);
+    }
     let merges = install::behind(&project)?.into_iter().map(|behind| behind.merge(&project));
     let merges = merges.collect::<Result<Vec<_>>>()?;
     for merge in &merges {

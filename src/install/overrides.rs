@@ -3,6 +3,8 @@
 use similar::TextMerge;
 
 use super::draft::{files_below, read_disk, with_endings_of};
+use super::lock::LOCK_FILE;
+use super::owned::Owned;
 use crate::config::{Project, STATE_DIR, Sources};
 use crate::error::{Error, Result, closest};
 use crate::files::{RelPath, Text, write_atomically};
@@ -131,6 +133,10 @@ pub fn behind(project: &Project) -> Result<Vec<Behind>> {
             all.push(Behind { file, base_file, base, newer });
         }
     }
+    if !all.is_empty() {
+        // If a newer cf-gen made the install, it is this one's built-ins that are behind.
+        Owned::load(&project.root, &RelPath::literal(LOCK_FILE), &[])?;
+    }
     Ok(all)
 }
 
@@ -141,12 +147,6 @@ impl Behind {
             file.resolve(&project.root)?;
         }
         let yours = Text::read(&self.file.under(&project.root)).map_err(|error| error.in_file(&self.file))?;
-        if let Some(index) = yours.content.lines().position(|line| line.starts_with("<<<<<<< ")) {
-            return Err(Error::refused("still holds the conflict markers of an earlier merge")
-                .in_file(&self.file)
-                .at_line(index + 1)
-                .help("keep the lines you want, delete the markers, and run `cf-gen upgrade` again"));
-        }
         // A last line without its line end would otherwise count as an edit.
         let [base, ours, newer] = [&self.base, &yours.content, &self.newer]
             .map(|text| if text.is_empty() || text.ends_with('\n') { text.clone() } else { format!("{text}\n") });

@@ -1,0 +1,90 @@
+//! cf-gen ships none of cc-sdd's text, so most of these run the real installer:
+//! `CC_SDD=PATH/TO/cc-sdd/dist/cli.js cargo test --test install -- --ignored`.
+
+use crate::support::{Project, Run};
+use crate::{BEGIN, SKILL, TEMPLATE};
+
+fn cc_sdd(project: &Project, flags: &str) {
+    let cli = std::env::var("CC_SDD").expect("CC_SDD names cc-sdd's dist/cli.js");
+    Run::of(project.program("node").args([&cli, "--yes"]).args(flags.split(' '))).succeeds();
+}
+
+#[test]
+fn a_customised_skill_is_set_aside_and_comes_back() {
+    let project = Project::new();
+    let shadow = ".codex/skills/kiro-debug/SKILL.md";
+    let before = project.write(SKILL, "rewritten\n").write(shadow, "rewritten too\n").tree();
+    project.run("install --target codex --adopt").succeeds().says("customised").says(SKILL);
+    assert_eq!(project.read(&format!(".cf-gen/adopted/{SKILL}")), "rewritten\n");
+    assert!(!project.exists(".codex/skills"));
+    project.changes_nothing("install --adopt", 0);
+    project.run("uninstall").succeeds();
+    project.has_tree(&before);
+}
+
+#[test]
+#[ignore = "needs cc-sdd from npm"]
+fn every_host_is_adopted_and_restored() {
+    let hosts = [
+        ("codex-skills", "codex"),
+        ("claude-code-skills", "claude"),
+        ("claude-code-agent", "claude"),
+        ("cursor-skills", "cursor"),
+        ("github-copilot-skills", "copilot"),
+        ("gemini-cli-skills", "gemini"),
+        ("windsurf-skills", "windsurf"),
+        ("opencode-skills", "opencode"),
+        ("opencode-agent", "opencode"),
+        ("antigravity-skills", "antigravity"),
+        ("qwen-code", "qwen"),
+    ];
+    for (agent, target) in hosts {
+        let project = Project::new();
+        cc_sdd(&project, &format!("--agent {agent}"));
+        let before = project.tree();
+        project.changes_nothing(&format!("install --target {target}"), 1).says("cc-sdd").says("--adopt");
+        project.run("install --adopt").succeeds().never_says("customised").never_says("yours").never_says("Your own");
+        project.run("install").succeeds();
+        let fresh = Project::installed(target).tree();
+        // Only the older command layouts have rule files, which no host loads unasked.
+        let is_compared = |path: &String| !path.starts_with(".cf-gen/") && !path.starts_with(".kiro/settings/rules/");
+        let adopted = project.tree().into_iter().filter(|(path, _)| is_compared(path));
+        adopted.for_each(|(path, bytes)| assert!(fresh.get(&path) == Some(&bytes), "{agent}: {path}"));
+        project.run("uninstall").succeeds();
+        project.has_tree(&before);
+    }
+}
+
+#[test]
+#[ignore = "needs cc-sdd from npm"]
+fn language_folder_and_the_users_additions_are_kept() {
+    let project = Project::new();
+    cc_sdd(&project, "--codex-skills --lang ja --kiro-dir docs/specs");
+    let template = TEMPLATE.replace(".kiro", "docs/specs");
+    project.write("AGENTS.md", format!("# Ours\n\n{}\n## Deploys\n```sh\nmake\n```\n", project.read("AGENTS.md")));
+    project.edit("AGENTS.md", "## Development Rules\n", "## Development Rules\n- Use tabs.\n");
+    project.append(SKILL, "Ours.\n").append(&template, "Ours.\n").write(".agents/skills/kiro-impl/notes.md", "Ours.\n");
+    project.write("docs/specs/specs/a/tasks.md", "- [ ] 1. A\n").convert_to_crlf();
+    let before = project.tree();
+
+    project.run("install --adopt").succeeds().says(SKILL).says(&template).says("notes.md").says("Your own text");
+    assert!(project.read("cf-gen.yaml").ends_with("targets: [codex]\nlanguage: ja\nkiro_dir: docs/specs\n"));
+    let theirs = "# Ours\n\n## Development Rules\n- Use tabs.\n\n## Deploys\n```sh\nmake\n```\n\n";
+    assert_eq!(project.read("AGENTS.md").split(BEGIN).next().unwrap(), theirs.replace('\n', "\r\n"));
+    assert!(project.read(&template).ends_with("Ours.\r\n"));
+    project.run("doctor").succeeds();
+    project.run("uninstall").succeeds();
+    project.has_tree(&before);
+}
+
+#[test]
+#[ignore = "needs cc-sdd from npm"]
+fn stock_skills_leave_every_folder_that_a_host_reads() {
+    let project = Project::new();
+    cc_sdd(&project, "--claude-skills");
+    project.run("install --target copilot --adopt").succeeds();
+    assert!(!project.exists(".claude") && !project.exists("CLAUDE.md"));
+    project.write("CLAUDE.md", "Written since.\n").run("uninstall").succeeds().says(".cf-gen/adopted");
+    assert!(project.exists(".claude/skills/kiro-impl/SKILL.md") && project.exists(".cf-gen/adopted/CLAUDE.md"));
+    assert_eq!(project.read("CLAUDE.md"), "Written since.\n");
+}

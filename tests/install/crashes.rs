@@ -1,0 +1,98 @@
+//! Real kills and real write errors.
+
+use std::process::{Child, Stdio};
+use std::time::Duration;
+
+use crate::support::{BINARY, Project, Run};
+
+const JOURNAL: &str = ".cf-gen/.lock.journal";
+
+fn spawn(project: &Project, line: &str) -> Child {
+    project.command(line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+}
+
+/// Kills the run `delay` after `has_begun` first holds, and says whether it was cut short.
+fn kill(project: &Project, line: &str, delay: u64, has_begun: impl Fn() -> bool) -> bool {
+    let mut child = spawn(project, line);
+    while !has_begun() && child.try_wait().unwrap().is_none() {
+        std::hint::spin_loop();
+    }
+    if delay > 0 {
+        std::thread::sleep(Duration::from_micros(delay));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    project.exists(JOURNAL)
+}
+
+fn with_users_files() -> Project {
+    let project = Project::bare();
+    project.write("AGENTS.md", "mine").write(".claude/settings.json", "{ }");
+    project
+}
+
+#[test]
+fn kills_with_policy_edits_between_them_are_never_taken_for_hand_edits() {
+    let project = with_users_files();
+    project.run("install --target codex,claude --hooks").succeeds();
+    let first = ".agents/skills/kiro-debug/SKILL.md";
+    let mut cut_short = 0;
+    for round in 0..40 {
+        let sentence = format!("Rule {round}.");
+        project.change_policy(&sentence);
+        cut_short += u32::from(kill(&project, "generate", round % 3 * 50, || project.read(first).contains(&sentence)));
+        assert!(project.read(first).contains(&sentence) && project.read("AGENTS.md").starts_with("mine\n"));
+        if cut_short == 4 {
+            break;
+        }
+    }
+    assert!(cut_short > 0, "no kill came in time");
+    project.change_policy("Last.").run("generate").succeeds();
+    let unharmed = with_users_files();
+    unharmed.change_policy("Last.").run("install --target codex,claude --hooks").succeeds();
+    project.has_tree(&unharmed.tree());
+}
+
+#[test]
+fn a_killed_install_or_uninstall_is_finished_by_a_rerun() {
+    let install = "install --target codex,claude --hooks";
+    let project = with_users_files();
+    let before = project.tree();
+    project.run(install).succeeds();
+    let installed = project.tree();
+    for (sign, delay) in [(JOURNAL, 0), (JOURNAL, 2000), ("cf-gen.yaml", 0), (".claude/agents/cf-sol.md", 0)] {
+        let was_there = project.exists(sign);
+        kill(&project, "uninstall", delay, || project.exists(sign) != was_there);
+        project.run("uninstall").succeeds();
+        project.has_tree(&before);
+        kill(&project, install, delay, || project.exists(sign));
+        for (path, bytes) in project.tree().iter().filter(|(path, _)| installed.contains_key(*path)) {
+            assert!(installed.get(path) == Some(bytes) || before.get(path) == Some(bytes), "{path} is half written");
+        }
+        project.run(install).succeeds();
+        project.has_tree(&installed);
+    }
+}
+
+#[test]
+fn a_write_that_fails_midway_changes_nothing() {
+    let project = Project::bare();
+    // AGENTS.md is among the last files to be staged, and the only one that passes the limit.
+    let before = project.write("AGENTS.md", "mine\n".repeat(60_000)).tree();
+    let script = "trap '' XFSZ; ulimit -f 200; exec \"$0\" install --target codex";
+    Run::of(project.program("sh").args(["-c", script, BINARY])).exits(2).says("AGENTS.md").says("nothing was changed");
+    project.has_tree(&before);
+}
+
+#[test]
+fn runs_at_once_lose_no_target() {
+    let project = Project::bare();
+    let targets = ["codex", "claude", "gemini", "kiro"];
+    for mut child in targets.map(|target| spawn(&project, &format!("install --target {target}"))) {
+        assert!(child.wait().unwrap().success());
+    }
+    assert!(targets.iter().all(|target| project.read("cf-gen.yaml").contains(target)));
+    project.run("generate --check").succeeds();
+    project.run("uninstall").succeeds();
+    project.has_tree(&Default::default());
+}

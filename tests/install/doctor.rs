@@ -1,0 +1,62 @@
+use std::fs;
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::SKILL;
+use crate::support::{BINARY, Project, Run};
+
+fn write_home(project: &Project, file: &str, text: impl AsRef<[u8]>) {
+    let path = project.home().join(file);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, text).unwrap();
+}
+
+#[test]
+fn trust_is_read_from_the_hosts_own_records() {
+    let project = Project::installed("codex,gemini");
+    project.changes_nothing("doctor", 0).says("not trusted yet");
+    let codex = |level| format!("[projects.{}]\ntrust_level = \"{level}\"\n", json!(project.root));
+    write_home(&project, ".codex/config.toml", codex("trusted"));
+    let folders = json!({ project.sandbox.path().to_str().unwrap(): "TRUST_FOLDER" });
+    write_home(&project, ".gemini/trustedFolders.json", folders.to_string());
+    project.run("doctor").succeeds().says("is trusted").never_says("not trusted");
+    write_home(&project, ".codex/config.toml", codex("untrusted"));
+    let report = project.run("doctor --json").exits(1).json();
+    assert_eq!(report["sections"][1]["checks"].as_array().unwrap().last().unwrap()["health"], "problem");
+}
+
+#[test]
+fn a_skill_of_the_same_name_is_found_at_home_and_in_the_project() {
+    let project = Project::installed("codex,claude,copilot");
+    project.run("doctor").succeeds().says("none shadowed");
+    write_home(&project, ".claude/skills/kiro-debug/SKILL.md", "older\n");
+    project.write(".codex/skills/deep/copy/SKILL.md", project.read(SKILL));
+    project.run("doctor").exits(1).says("(kiro-debug), and may shadow").says(".codex/skills has").says("gets neither");
+}
+
+#[test]
+fn a_block_that_is_cut_off_or_overridden_is_found() {
+    let project = Project::new();
+    project.write("AGENTS.md", "mine\n".repeat(6500)).run("install --target codex").succeeds().says("cut off");
+    project.run("doctor").exits(1).says("cut off after 32768 bytes");
+    project.write(".codex/config.toml", "project_doc_max_bytes = 65536\n").run("doctor").succeeds();
+    project.write("AGENTS.override.md", "").run("doctor").exits(1).says("AGENTS.override.md is read instead");
+}
+
+#[test]
+fn hooks_need_cf_gen_on_the_path() {
+    let project = Project::installed("claude");
+    let doctor = |path: &Path| Run::of(project.command("doctor").env("PATH", path));
+    doctor(&project.home()).succeeds().says("manual procedure");
+    project.run("install --hooks").succeeds();
+    doctor(&project.home()).exits(1).says("not on PATH");
+    doctor(Path::new(BINARY).parent().unwrap()).succeeds().says("is on PATH");
+}
+
+#[test]
+fn missing_and_unloadable_files_are_found() {
+    let project = Project::installed("codex");
+    project.write(SKILL, format!("\u{feff}{}", project.read(SKILL))).remove(".codex/agents/cf-sol.toml");
+    project.run("doctor").exits(1).says("byte order mark").says("out of date: .codex/agents/cf-sol.toml");
+}
