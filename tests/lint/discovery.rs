@@ -1,0 +1,51 @@
+//! Which files are checked.
+
+use super::*;
+
+const BAD: &str = "{{A}}\n";
+
+#[test]
+fn gitignore_is_respected_but_hides_no_whole_host_folder() {
+    for project in [Project::new(), Project::bare()] {
+        project.write(".gitignore", "vendor/\n.claude/\n.agents/skills/mine/\n");
+        project.write("vendor/AGENTS.md", BAD).write("node_modules/x/AGENTS.md", BAD).write("README.md", BAD);
+        project.write(".agents/skills/mine/SKILL.md", BAD).write(".claude/rules/a.md", BAD);
+        assert_eq!(lint(&project, ""), ["error ref/placeholder .claude/rules/a.md:1"]);
+        assert_eq!(lint(&project, "vendor"), ["error ref/placeholder vendor/AGENTS.md:1"]);
+    }
+}
+
+#[test]
+fn paths_choose_what_is_reported_from_any_folder() {
+    let project = Project::new();
+    project.write("a/AGENTS.md", BAD).write("ab/AGENTS.md", BAD);
+    assert_eq!(lint(&project, "-C a").len(), 2);
+    assert_eq!(lint(&project, "-C a ."), ["error ref/placeholder a/AGENTS.md:1"]);
+    assert_eq!(lint(&project, "-C a ../ab/AGENTS.md"), ["error ref/placeholder ab/AGENTS.md:1"]);
+    project.run("lint gone").exits(2).says("gone: cannot open");
+}
+
+#[test]
+fn a_path_outside_the_project_is_checked_in_its_own() {
+    let other = Project::bare();
+    other.write(CODEX_SKILL, format!("\u{feff}{}", skill("demo", "")));
+    let file = other.path(CODEX_SKILL).display().to_string();
+    assert_eq!(lint(&Project::new(), &shlex::try_quote(&file).unwrap()), [format!("error input/bom {file}:1")]);
+}
+
+#[test]
+fn a_nested_project_has_its_own_settings() {
+    let project = Project::new();
+    project.write("AGENTS.md", BAD).write("app/AGENTS.md", BAD);
+    project.write("app/cf-gen.yaml", "targets: [codex]\nlint: {rules: {ref: info}}\n");
+    assert_eq!(lint(&project, ""), ["error ref/placeholder AGENTS.md:1", "info ref/placeholder app/AGENTS.md:1"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_skills_folder_is_followed_and_counted_once() {
+    let project = Project::new();
+    project.write(CODEX_SKILL, skill("demo", BAD)).link(".claude/skills", "../.agents/skills");
+    assert_eq!(lint(&project, ""), [format!("error ref/placeholder {CODEX_SKILL}:5")]);
+    assert_eq!(lint(&project, CLAUDE_SKILL), [format!("error ref/placeholder {CLAUDE_SKILL}:5")]);
+}

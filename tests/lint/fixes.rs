@@ -1,0 +1,47 @@
+//! `lint --fix`.
+
+use super::*;
+
+#[test]
+fn fixes_settle_and_keep_all_other_bytes() {
+    let project = Project::bare();
+    let broken = "\u{feff}\r\n---\r\nname：demo\r\ndescription: 説明: \"a\" #1\r\n---\n説\u{200b}明 /kiro-impl\r\nend";
+    project.write(CODEX_SKILL, broken).run("lint").exits(1).says("fixable with --fix");
+    project.run("lint --fix --strict").succeeds().says("6 fixed");
+    let mended = "---\r\nname: demo\r\ndescription: \"説明: \\\"a\\\" #1\"\r\n---\n説明 $kiro-impl\r\nend";
+    assert_eq!(project.read(CODEX_SKILL), mended);
+    project.run("lint --fix --strict").succeeds().never_says("fixed");
+    assert_eq!(project.read(CODEX_SKILL), mended);
+}
+
+#[test]
+fn the_encoding_changes_only_where_a_host_needs_it() {
+    let project = Project::bare();
+    project.write("AGENTS.md", utf16("説明\r\n")).write("CLAUDE.md", "\u{feff}a\u{200b}b\n");
+    project.run("lint --fix --strict").succeeds();
+    assert_eq!([project.read("AGENTS.md"), project.read("CLAUDE.md")], ["説明\r\n", "\u{feff}ab\n"]);
+}
+
+#[test]
+fn what_is_unsafe_silenced_or_not_asked_for_is_left() {
+    let project = Project::bare();
+    project
+        .write("AGENTS.md", "a\u{202e}b\nc\u{200b}d <!-- cf-gen-ignore safety -->\n")
+        .write("CLAUDE.md", "a\u{200b}b");
+    let before = project.tree();
+    project.run("lint --fix AGENTS.md").exits(1);
+    assert_eq!(project.tree(), before);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_stays_a_link_and_nothing_outside_the_project_is_written() {
+    let project = Project::bare();
+    let outside = project.sandbox.path().join("outside.md");
+    std::fs::write(&outside, "a\u{200b}b").unwrap();
+    project.write("AGENTS.md", "c\u{200b}de").link("CLAUDE.md", "AGENTS.md").link("GEMINI.md", &outside);
+    project.run("lint --fix").says("not fixed: GEMINI.md");
+    assert_eq!(project.read("AGENTS.md"), "cde");
+    assert!(project.path("CLAUDE.md").is_symlink());
+    assert_eq!(std::fs::read_to_string(outside).unwrap(), "a\u{200b}b");
+}

@@ -1,0 +1,101 @@
+//! The `ref` family.
+
+use super::*;
+
+#[track_caller]
+fn assert_bodies(project: &Project, path: &str, cases: &[(&str, &str)]) {
+    let name = path.rsplit('/').nth(1).unwrap();
+    assert_cases(project, path, &cases.iter().map(|(body, found)| (skill(name, body), *found)).collect::<Vec<_>>());
+}
+
+#[test]
+fn files() {
+    let project = Project::bare();
+    project.write(".agents/skills/demo/references/here.md", "Here.\n").write("scripts/build.sh", "");
+    assert_bodies(
+        &project,
+        CODEX_SKILL,
+        &[
+            ("Read `references/here.md`, see [it](references/here.md#top), run `scripts/build.sh -q`.", ""),
+            ("Read `references/gone.md`.", "error ref/file 5"),
+            ("Read\n[the guide](guide.md).", "error ref/file 6"),
+            ("Run `python scripts/gone.py --all`.", "warning ref/file 5"),
+            ("Keep schemas in a file, for\nexample `references/schema.md`.", ""),
+            ("Read `references/local.md` if it\nexists. Write the notes to `references/notes.md`.", ""),
+            ("Edit `src/main.rs`, `references/*.md` or [this](https://example.com/a.md).", ""),
+            ("```\n[x](gone.md) `references/gone.md`\n```", ""),
+        ],
+    );
+}
+
+#[test]
+fn calls() {
+    let project = Project::bare();
+    project.write(".agents/skills/kiro-plan/SKILL.md", skill("kiro-plan", ""));
+    assert_bodies(
+        &project,
+        CODEX_SKILL,
+        &[
+            ("Run `$kiro-plan`, then $cf:kiro-impl.", ""),
+            ("Run `$kiro-impl`.", "error ref/skill 5"),
+            ("次に（$kiro-plna）を実行する。", "error ref/skill 5"),
+            ("Use the `kiro-gone` skill.", "error ref/skill 5"),
+            ("See `kiro-for-codex`, `$kiro-spec-*`, docs/kiro-notes and /kiro-notes.md.", ""),
+            ("Run `/kiro-plan` on .kiro/specs.", "error ref/call-syntax 5"),
+            ("In Claude Code it is `/kiro-plan`. Type `$kiro-plan` or\n`/kiro-plan`.", ""),
+            ("Dispatch `cf-luna-high` or cf:cf-sol, and run `cf-gen status`. Log `cf-ray`.", ""),
+            ("Ask `cf-reveiwer`.", "error ref/agent 5"),
+            ("Dispatch `cf-astra`.", "error ref/agent 5"),
+        ],
+    );
+    project.write("cf-gen.yaml", "targets: [codex, gemini]\n");
+    assert_bodies(&project, CODEX_SKILL, &[("Run `$kiro-plan`.", "warning ref/call-syntax 5")]);
+}
+
+#[test]
+fn leftovers() {
+    let project = Project::bare();
+    assert_bodies(
+        &project,
+        CODEX_SKILL,
+        &[
+            ("Open $1.\nThen $ARGUMENTS.", "warning ref/argument 5"),
+            ("It costs $1.50, $15 or $1 per run.\n```sh\necho \"$1\"\n```", ""),
+            ("Status: !`git status`", "warning ref/argument 5"),
+            ("Use {{MODEL}}.", "error ref/placeholder 5"),
+            ("Start {{ limits.workers }}.", "warning ref/placeholder 5"),
+            ("Replace {{MODEL}} with it. Vue has `{{ a }}`, and Actions ${{ github.sha }}.", ""),
+            ("````md\n```sh\n```\n````\n~~~", "warning ref/fence 9"),
+        ],
+    );
+    assert_bodies(
+        &project,
+        CLAUDE_SKILL,
+        &[("Open $ARGUMENTS.", ""), ("Copy $0 to $1.", ""), ("```sh\necho \"$1\"\n```", "warning ref/argument 6")],
+    );
+}
+
+#[test]
+fn imports() {
+    let project = Project::bare();
+    for level in 1..=5 {
+        project.write(&format!("docs/{level}.md"), format!("@{}.md\n", level + 1));
+    }
+    project.write("docs/back.md", "@../CLAUDE.md\n").write("docs/end.md", "");
+    assert_cases(
+        &project,
+        "CLAUDE.md",
+        &[
+            ("See @docs/end.md. Ask @someone, a@b.md, @types/node or `@gone.md`.\n", ""),
+            ("# Notes\n@gone.md\n", "error ref/import 2"),
+            ("@docs/back.md\n", "warning ref/import docs/back.md:1"),
+            ("@docs/1.md\n", "warning ref/import docs/4.md:1"),
+        ],
+    );
+    assert_cases(&project, "AGENTS.md", &[("@docs/end.md\n", "info ref/import 1")]);
+    assert_cases(
+        &project,
+        ".kiro/steering/a.md",
+        &[("#[[file:docs/end.md]]\n#[[file:api.yaml]]\n", "error ref/import 2")],
+    );
+}
