@@ -93,7 +93,7 @@ impl<'a> Id<'a> {
         }
         let written = &text[..text.len() - rest.len()];
         let is_whole = !rest.starts_with(|c| narrow(c).is_ascii_alphanumeric() || narrow(c) == '%');
-        is_whole.then(|| Self { is_announced: !prefix.is_empty(), prefix, number, written, rest })
+        is_whole.then_some(Self { is_announced: !prefix.is_empty(), prefix, number, written, rest })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::id::Id;
 use super::record::Entry;
-use super::syntax::{self, Span, heading, is_decoration, is_prose, narrow};
+use super::syntax::{self, Span, heading, is_prose};
 use crate::files::markdown::Line;
 use crate::policy::policy;
 
@@ -19,8 +19,7 @@ pub struct DeferredItem {
     /// 1 for `D-001`.
     pub number: u64,
     pub id_span: Span,
-    /// May be empty.
-    pub title: String,
+
     pub entry: Entry,
 }
 
@@ -34,11 +33,10 @@ impl Ledger {
             let (_, title) = heading(line.text)?;
             let id =
                 Id::task(title.trim_start_matches(|c: char| !c.is_alphanumeric())).filter(|id| id.prefix == "D")?;
-            let title = id.rest.trim_matches(|c| is_decoration(c) || matches!(narrow(c), ':' | '-' | '.' | '—' | '–'));
             Some(DeferredItem {
                 number: id.number.parse().ok()?,
                 id_span: Span::of(id.written, line),
-                title: title.to_owned(),
+
                 entry: Entry::from_items(format, line, below),
             })
         });

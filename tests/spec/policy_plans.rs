@@ -113,6 +113,7 @@ fn titled(titles: [&str; 3]) -> Vec<String> {
 #[test]
 fn a_plan_by_layer_is_reported() {
     for titles in [
+        ["Set up the DB schema", "Backend services", "Build all UI screens"],
         ["Database layer", "API layer", "UI layer"],
         ["Create all database tables", "Implement the REST API endpoints", "Build the React frontend"],
         ["Define the data models for notes", "Build the UI", "Write all the tests"],

@@ -13,7 +13,7 @@ use std::ops::Range;
 
 pub use checkbox::{Checkbox, TaskState};
 pub use field::{FieldValue, TaskField};
-pub use graph::{Cycle, Edges};
+pub use graph::Edges;
 pub use line::TaskForm;
 pub use schedule::Schedule;
 

@@ -24,7 +24,7 @@ const MIN_LAYERS: usize = 3;
 /// The names of each layer: in English, then in Japanese.
 const LAYERS: [(&str, &str); 5] = [
     (
-        "db|database|schemas?|migrations?|tables|(data )?models?|entities|repositor(y|ies)|persistence|storage|data( access)?",
+        "db|database|schemas?|migrations?|tables|models?|entities|repositor(y|ies)|persistence|storage|data( access)?",
         "db|データベース|スキーマ|テーブル|モデル|リポジトリ|永続化|データ",
     ),
     ("services?|(business |domain )?logic|domain|use ?cases|back-?end", "サービス|ロジック|ドメイン|バックエンド"),
@@ -39,10 +39,12 @@ const LAYERS: [(&str, &str); 5] = [
 /// A title that orders a layer to be built, and says nothing of what then works.
 static TITLES: LazyLock<RegexSet> = LazyLock::new(|| {
     let verb = "build|create|implement|write|add|define|design|develop|set ?up|make|finish";
+    // Words of one or two letters are left out, so that "add a page to the UI" is a slice.
+    let ordered = format!("({verb}) (the |all |every |of )*(([a-z-]{{3,}}|ui|db) ){{0,3}}");
+    let (all, japanese_verb) = ("(全部|すべて|全て)?", "(作る|作成|実装|構築|定義|設計|書く|整備)?");
     let patterns = LAYERS.map(|(english, japanese)| {
-        let english = format!(r"^(({verb}) (the |all |every |of )*([a-z-]{{3,}} ){{0,3}}|(the |all )*([a-z-]+ )?)({english})( layer)?$");
-        let japanese = format!("({japanese})(層|レイヤー?)?(を|の)?(全部|すべて|全て)?(の|を)?(作る|作成|実装|構築|定義|設計|書く|整備)?(する)?$");
-        format!("{english}|{japanese}")
+        let english = format!("^({ordered}|(the |all )*([a-z-]+ )?)({english})( layer)?$");
+        format!("{english}|({japanese})(層|レイヤー?)?(を|の)?{all}(の|を)?{japanese_verb}(する)?$")
     });
     RegexSet::new(patterns).expect("the patterns are valid")
 });
