@@ -73,7 +73,7 @@ fn the_tier_table_and_the_roles_reach_the_agents() {
          roles: {reviewer: sol-high}\n",
     );
     assert!(project.read(".codex/agents/cf-luna.toml").contains(r#"model = "gpt-6-astra""#));
-    assert!(project.read(".agents/skills/kiro-impl/SKILL.md").contains("luna-high, terra-medium, sol-medium"));
+    assert!(project.read(".agents/skills/kiro-impl/SKILL.md").contains("luna-high, terra-medium or sol-medium"));
     assert!(project.read(".claude/agents/cf-reviewer.md").contains("model: fable\neffort: high\n"));
     assert!(project.read(".opencode/agents/cf-luna-high.md").contains("variant: high\n"));
 }
