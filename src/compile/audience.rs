@@ -2,18 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::memory;
 use crate::config::{Links, Settings, Target};
 use crate::files::RelPath;
-
-/// The paths whose being links to one another changes what is compiled.
-pub fn linkable_paths(settings: &Settings) -> Vec<RelPath> {
-    let hosts = || settings.targets.iter().map(|target| target.host());
-    let skill_dirs = hosts().flat_map(|host| &host.skills.reads);
-    let memory_files = hosts().filter_map(|host| Some(&host.memory.as_ref()?.file));
-    let paths: BTreeSet<RelPath> = skill_dirs.chain(memory_files).cloned().chain([memory::agents_md()]).collect();
-    paths.into_iter().collect()
-}
 
 pub fn real<'a>(links: &'a Links, path: &'a RelPath) -> &'a RelPath {
     links.get(path).unwrap_or(path)

@@ -18,15 +18,13 @@ mod tags;
 mod unused;
 mod variables;
 
-pub use crate::config::Links;
-pub use audience::linkable_paths;
 pub use fragments::Fragment;
 pub use memory::{BLOCK_BEGIN, BLOCK_END};
 pub use output::{Content, Load, Origin, Output, Rendered};
 
 use self::engine::Engine;
 use self::functions::Scope;
-use crate::config::{Settings, Sources};
+use crate::config::{Links, Settings, Sources};
 use crate::error::{Error, Result};
 use crate::files::RelPath;
 

@@ -9,7 +9,7 @@ mod settings;
 mod sources;
 mod tiers;
 
-pub use host::{AgentFormat, AgentSupport, EffortControl, Host, Target};
+pub use host::{AgentFormat, AgentSupport, EffortControl, Target};
 pub use links::{AGENTS_MD, Links};
 pub use project::{CONFIG_FILE, Project, STATE_DIR};
 pub use settings::Settings;

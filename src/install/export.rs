@@ -3,8 +3,8 @@
 use std::path::{self, Path, PathBuf};
 
 use super::plan::{Mode, Plan};
-use crate::compile::{self, Content, Links, Output};
-use crate::config::{CONFIG_FILE, Project, STATE_DIR, Settings, Sources, Target};
+use crate::compile::{self, Content, Output};
+use crate::config::{CONFIG_FILE, Links, Project, STATE_DIR, Settings, Sources, Target};
 use crate::error::{Error, Result};
 use crate::files::RelPath;
 

@@ -7,8 +7,8 @@ use super::{Finding, Workspace};
 use crate::compile::{Origin, Rendered};
 
 pub fn move_to_overrides(workspace: &Workspace, findings: Vec<Finding>) -> Vec<Finding> {
-    let Some(Ok(compiled)) = workspace.compiled() else { return findings };
-    let overridden: HashMap<String, Lines> = (compiled.outputs.iter())
+    let Some(Ok(outputs)) = workspace.outputs() else { return findings };
+    let overridden: HashMap<String, Lines> = (outputs.iter())
         .filter_map(|output| Some((output, output.content.rendered()?)))
         .filter(|(_, rendered)| rendered.origins.iter().any(|origin| origin.file.is_some()))
         .flat_map(|(output, rendered)| {

@@ -91,10 +91,12 @@ impl Sentence {
         let is_break = |at: usize, mark: &str| match mark {
             "\n" => starts_block(&text[at + 1..text.floor_char_boundary(at + REACH)]),
             "." => text[at + 1..].starts_with([' ', '\n']) && !text[..at].ends_with("e.g"),
+            "<" => text[at..].starts_with("<!--"),
+            ">" => text[..at].ends_with("--"),
             _ => true,
         };
         let breaks = |part: Span| {
-            let marks = text[part.clone()].match_indices(['\n', '.', '。']);
+            let marks = text[part.clone()].match_indices(['\n', '.', '。', '<', '>']);
             marks.map(move |(at, mark)| (part.start + at, mark)).filter(|(at, mark)| is_break(*at, mark))
         };
         let start = breaks(from..span.start).next_back().map_or(from, |(at, mark)| at + mark.len());

@@ -22,14 +22,8 @@ pub struct Workspace {
     pub documents: Vec<Document>,
     /// Files that would be documents, had they been readable.
     pub unreadable: Vec<(RelPath, ReadError)>,
-    compiled: OnceLock<Result<Compiled>>,
+    outputs: OnceLock<Result<Vec<Output>>>,
     names: OnceLock<Names>,
-}
-
-/// What `cf-gen generate` would make, and from what.
-pub struct Compiled {
-    pub sources: Sources,
-    pub outputs: Vec<Output>,
 }
 
 impl Workspace {
@@ -40,7 +34,7 @@ impl Workspace {
                 Err(error) => Either::Right((path, error)),
             }
         });
-        Self { project, documents, unreadable, compiled: OnceLock::new(), names: OnceLock::new() }
+        Self { project, documents, unreadable, outputs: OnceLock::new(), names: OnceLock::new() }
     }
 
     pub fn document(&self, path: &str) -> Option<&Document> {
@@ -81,16 +75,11 @@ impl Workspace {
         self.names.get_or_init(|| Names::of(self))
     }
 
-    /// None without a cf-gen.yaml. `input/template` reports the error, so other rules just skip it.
-    pub fn compiled(&self) -> Option<&Result<Compiled>> {
-        self.project.is_configured().then(|| self.compiled.get_or_init(|| Compiled::of(&self.project)))
-    }
-}
-
-impl Compiled {
-    fn of(project: &Project) -> Result<Self> {
-        let sources = Sources::load(project)?;
-        let outputs = compile::project(&sources, &project.settings, &project.links())?;
-        Ok(Self { sources, outputs })
+    /// What `cf-gen generate` would make; None without a cf-gen.yaml. `input/template` reports the error, so
+    /// other rules just skip it.
+    pub fn outputs(&self) -> Option<&Result<Vec<Output>>> {
+        let project = &self.project;
+        let compile = || compile::project(&Sources::load(project)?, &project.settings, &project.links());
+        project.is_configured().then(|| self.outputs.get_or_init(compile))
     }
 }

@@ -8,7 +8,7 @@ mod limits;
 mod outcome;
 mod tier;
 
-pub use data::{Check, Field, GateItem, Policy, Proof, Record, RecordKind, policy};
+pub use data::{Field, Proof, Record, RecordKind, policy};
 pub(crate) use keyword::keyword_enum;
 pub use keyword::same_keyword;
 pub use language::Language;

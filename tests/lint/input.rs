@@ -37,9 +37,12 @@ fn input_past_a_limit_is_refused() {
         CODEX_SKILL,
         &[
             (skill("demo", &"x".repeat(9 << 20)), "error input/limit 1"),
-            (format!("---\nname: {}\n---\n", "[".repeat(100_000)), "error input/limit 2"),
+            (format!("---\nname: {}\n---\n", "[".repeat(100_000)), "warning skill/size 1, error input/limit 2"),
             (format!("---\na0: &a0 x\n{bomb}---\n"), "error input/limit 5"),
-            (format!("---\nname:\n{}x\n---\n", "- ".repeat(100_000)), "error skill/frontmatter 3"),
+            (
+                format!("---\nname:\n{}x\n---\n", "- ".repeat(100_000)),
+                "warning skill/size 1, error skill/frontmatter 3",
+            ),
         ],
     );
     let deep = "[".repeat(100_000);

@@ -29,8 +29,8 @@ pub static FAMILY: Family = Family {
 const GENERATE: &str = "run `cf-gen generate`";
 
 fn check(workspace: &Workspace, findings: &mut Vec<Finding>) {
-    let Some(Ok(compiled)) = workspace.compiled() else { return };
-    match install::plan_for(&workspace.project, &compiled.outputs, Mode::Stop) {
+    let Some(Ok(outputs)) = workspace.outputs() else { return };
+    match install::plan_for(&workspace.project, outputs, Mode::Stop) {
         Ok(plan) if plan.has_drift() => judge(&plan, findings),
         Ok(_) => {}
         Err(error) => findings.push(blocked::finding(error)),

@@ -13,7 +13,7 @@ Overrides are Jinja templates. To keep `{{` as text, put it between `{% raw %}` 
 };
 
 pub fn check(workspace: &Workspace) -> Option<Finding> {
-    let error = workspace.compiled()?.as_ref().err()?;
+    let error = workspace.outputs()?.as_ref().err()?;
     let file = error.file.as_deref().map(|file| file.trim_start_matches("./"));
     if workspace.unreadable.iter().any(|(path, _)| Some(path.as_str()) == file) {
         return None;
