@@ -11,7 +11,7 @@ use super::prices::Prices;
 use super::tiers::{Roles, TierTable};
 use super::{CONFIG_FILE, STATE_DIR, Target};
 use crate::error::{Error, Result};
-use crate::files::{RelPath, yaml};
+use crate::files::{RelPath, versioned, yaml};
 use crate::policy::{Language, Limits};
 
 /// The configuration of cf-gen in one project.
@@ -88,15 +88,15 @@ impl Settings {
 
     /// Parses the text of a cf-gen.yaml. Targets come back sorted, each once.
     pub fn parse(text: &str) -> Result<Self> {
-        let parsed = yaml::parse::<Option<Self>>(text).map(Option::unwrap_or_default);
-        // A newer format may have keys that this one rejects, so its version is the error to show.
-        let version = parsed.as_ref().map_or_else(|_| stated_version(text), |settings| settings.version);
         let at = |key, error: Error| error.in_file(CONFIG_FILE).at_line(line_of(text, key));
-        if version != Self::VERSION {
-            let cause = format!("the format is version {version}, and this cf-gen reads version {}", Self::VERSION);
-            return Err(at("version", Error::failed(cause).help("upgrade cf-gen, or correct the version")));
+        // A newer format may have keys that this one rejects, so its version is the error to show.
+        if let Ok(stated) = yaml::parse::<versioned::Stated>(text) {
+            stated
+                .check(Self::VERSION)
+                .map_err(|error| at("version", error.help("upgrade cf-gen, or correct the version")))?;
         }
-        let mut settings = parsed.map_err(|error| error.in_file(CONFIG_FILE))?;
+        let mut settings =
+            yaml::parse::<Option<Self>>(text).map_err(|error| error.in_file(CONFIG_FILE))?.unwrap_or_default();
         settings.targets.sort();
         settings.targets.dedup();
         if settings.targets.is_empty() {
@@ -110,15 +110,6 @@ impl Settings {
         }
         Ok(settings)
     }
-}
-
-fn stated_version(text: &str) -> u32 {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u32,
-    }
-
-    yaml::parse::<Versioned>(text).map_or(Settings::VERSION, |stated| stated.version)
 }
 
 fn line_of(text: &str, key: &str) -> Option<usize> {

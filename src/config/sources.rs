@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::{CONFIG_FILE, Project, STATE_DIR};
 use crate::error::{Error, Result, closest};
-use crate::files::{RelPath, Text, markdown};
+use crate::files::{RelPath, Text, merge};
 use crate::policy::builtin;
 
 /// The folders of a layer that hold templates.
@@ -105,7 +105,7 @@ impl Sources {
         for (name, path) in list_layer(&root.join(folder), layer)? {
             let file = format!("{}/{name}", folder.to_string_lossy().trim_end_matches(['/', '\\']));
             let text = Text::read(&path).map_err(|error| error.in_file(&file))?.content;
-            refuse_conflict_markers(&text, &file)?;
+            merge::conflict(&text, &file).map_or(Ok(()), Err)?;
             let source = Source { layer, file, text: text.into() };
             let name = self.with_known_case(name.as_str());
             if let Some(extension) = split_extension(&name) {
@@ -188,14 +188,4 @@ fn list_layer(folder: &Path, layer: Layer) -> Result<Vec<(RelPath, PathBuf)>> {
         }
     }
     Ok(files)
-}
-
-fn refuse_conflict_markers(text: &str, file: &str) -> Result<()> {
-    match markdown::lines(text).find(|line| line.text.starts_with("<<<<<<< ") || line.text.starts_with(">>>>>>> ")) {
-        Some(line) => Err(Error::refused("holds the conflict markers of a merge")
-            .in_file(file)
-            .at_line(line.number)
-            .help("keep the lines you want, delete the markers, and run the command again")),
-        None => Ok(()),
-    }
 }

@@ -1,9 +1,11 @@
 //! Reading, writing and locking files, and the text formats that every layer meets.
 
 pub mod markdown;
+pub mod merge;
 mod mutex;
 mod path;
 mod text;
+pub mod versioned;
 mod write;
 pub mod yaml;
 

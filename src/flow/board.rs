@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use super::claims::{self, Claim, Roster};
 use super::state::{Flow, History, Stop, StopCause, shell_word};
-use super::{Stage, some_of, stored};
+use super::{Stage, some_of};
 use crate::config::Project;
 use crate::error::{Error, Result};
-use crate::files::{ReadError, Text, read_bytes};
+use crate::files::{ReadError, Text, merge, read_bytes};
 use crate::policy::Assignment;
 use crate::spec::{Feature, Plan, Schedule, Task, TaskField, Writes};
 
@@ -74,7 +74,7 @@ impl<'p> Board<'p> {
             }
             Err(error) => (String::new(), Some(error)),
         };
-        let flaw = flaw.map(|error| error.in_file(&file)).or_else(|| stored::conflict(&tasks, &file));
+        let flaw = flaw.map(|error| error.in_file(&file)).or_else(|| merge::conflict(&tasks, &file));
         (Self { project, feature, flow, plan: Plan::parse(&tasks), tasks, claims }, flaw)
     }
 

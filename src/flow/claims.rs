@@ -63,7 +63,7 @@ struct ClaimsFile {
 pub(super) fn load(project: &Project) -> Result<Vec<Claim>> {
     let file = RunDir::of(project).file(CLAIMS_FILE)?;
     let Some(text) = stored::read_text(&project.root, &file)? else { return Ok(Vec::new()) };
-    let parsed = stored::parse(&text, |stored: &ClaimsFile| stored.version, "delete it, which releases every claim");
+    let parsed = stored::parse::<ClaimsFile>(&text, "delete it, which releases every claim");
     Ok(parsed.map_err(|error| error.in_file(file))?.claims)
 }
 

@@ -170,7 +170,7 @@ pub fn read(project: &Project, feature: &str) -> Result<Option<Log>> {
         let line = line.map_err(unreadable)?;
         let line = String::from_utf8_lossy(&line);
         let line = line.trim_start_matches('\u{feff}').trim();
-        match stored::parse(line, |event: &Event| event.version, "") {
+        match stored::parse(line, "") {
             Ok(event) => events.push(event),
             Err(newer) if newer.line.is_none() => return Err(newer.in_file(&file).at_line(number)),
             Err(_) if line.is_empty() => {}

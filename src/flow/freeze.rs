@@ -15,7 +15,7 @@ use super::state::{Flow, Freeze};
 use super::{Board, Note, Reply, some_of, stored};
 use crate::config::Project;
 use crate::error::{Error, Result};
-use crate::files::content_hash;
+use crate::files::{content_hash, merge};
 use crate::spec::{Metadata, Plan, Requirements, Resolution, Target, Task};
 
 /// How the requirements differ from the frozen ones.
@@ -130,7 +130,7 @@ pub fn freeze(project: &Project, feature: &str) -> Result<Reply> {
             .in_file(file)
             .help("write them with the kiro-spec-requirements skill"));
     }
-    stored::conflict(&text, &file).map_or(Ok(()), Err)?;
+    merge::conflict(&text, &file).map_or(Ok(()), Err)?;
     let metadata = with_approval(&session, true)?;
     let criteria = criterion_hashes(&Requirements::parse(&text));
     let warning = criteria.is_empty().then(|| format!("{file} has no numbered criteria, so packets cannot quote any"));

@@ -9,7 +9,7 @@ use super::state::{FLOW_FILE, Flow, History, Reviews, shell_word};
 use super::{Board, Reply, RunDir, stored};
 use crate::config::Project;
 use crate::error::{Error, Result};
-use crate::files::{RelPath, Text};
+use crate::files::{RelPath, Text, merge};
 use crate::spec::Feature;
 
 pub fn repair(project: &Project, name: &str) -> Result<Reply> {
@@ -17,11 +17,11 @@ pub fn repair(project: &Project, name: &str) -> Result<Reply> {
     let _lock = RunDir::of(project).lock()?;
     let (root, file) = (&project.root, feature.file(FLOW_FILE));
     let text = stored::read_text(root, &file)?.unwrap_or_default();
-    if stored::conflict(&text, &file).is_none() {
+    if merge::conflict(&text, &file).is_none() {
         return Ok(Reply::new(format!("{file} has no conflict."), Board::open(project, name)?.next_step()));
     }
-    let side = |stage, kept| {
-        let text = staged(root, &file, stage).unwrap_or_else(|| between_markers(&text, kept));
+    let side = |stage, between_markers| {
+        let text = staged(root, &file, stage).unwrap_or(between_markers);
         Flow::parse(&text).map_err(|error| match error.line {
             None => error.in_file(&file),
             Some(_) => Error::refused("a side of the conflict is not whole")
@@ -29,7 +29,8 @@ pub fn repair(project: &Project, name: &str) -> Result<Reply> {
                 .help("take the file from one of the branches, with `git checkout BRANCH -- FILE`"),
         })
     };
-    let joined = join(side(":2", Part::Ours)?, side(":3", Part::Theirs)?);
+    let [ours, theirs] = merge::sides(&text);
+    let joined = join(side(":2", ours)?, side(":3", theirs)?);
     stored::write_json(root, &file, &joined)?;
     let said = format!("Joined both sides of {file}. The stage is `{}`.", joined.stage);
     Ok(Reply::new(said, format!("`git add {}`", shell_word(file.as_str()))))
@@ -38,29 +39,6 @@ pub fn repair(project: &Project, name: &str) -> Result<Reply> {
 /// Until the merge is committed, git has each side whole.
 fn staged(root: &Path, file: &RelPath, stage: &str) -> Option<String> {
     Some(Text::decode(&Git::at(root).content(stage, file.as_str())?).ok()?.content)
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Part {
-    Both,
-    Ours,
-    Base,
-    Theirs,
-}
-
-fn between_markers(text: &str, kept: Part) -> String {
-    let mut part = Part::Both;
-    let lines = text.split_inclusive('\n').filter(|line| {
-        part = match line.get(..7) {
-            Some("<<<<<<<") => Part::Ours,
-            Some("|||||||") => Part::Base,
-            Some("=======") => Part::Theirs,
-            Some(">>>>>>>") => Part::Both,
-            _ => return part == Part::Both || part == kept,
-        };
-        false
-    });
-    lines.collect()
 }
 
 /// The side with the later freeze, gate or feedback gives the stage.

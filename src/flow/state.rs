@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Stage, stored};
 use crate::error::Result;
-use crate::files::RelPath;
+use crate::files::{RelPath, merge};
 use crate::policy::{Assignment, Effort, FailureClass, FeedbackClass, keyword_enum};
 
 pub const FLOW_FILE: &str = "flow.json";
@@ -169,7 +169,7 @@ impl Flow {
     pub fn load(root: &Path, folder: &RelPath) -> Result<Self> {
         let file = folder.join(FLOW_FILE)?;
         let Some(text) = stored::read_text(root, &file)? else { return Ok(Self::default()) };
-        Self::parse(&text).map_err(|error| match stored::conflict(&text, &file) {
+        Self::parse(&text).map_err(|error| match merge::conflict(&text, &file) {
             None => error.in_file(&file),
             Some(conflict) => {
                 let name = folder.as_str().rsplit('/').next().unwrap_or_default();
@@ -179,7 +179,7 @@ impl Flow {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        stored::parse(text, |flow: &Self| flow.version, "restore it from git, or delete it and freeze again")
+        stored::parse(text, "restore it from git, or delete it and freeze again")
     }
 
     /// Whether the requirements are approved, and not opened since.

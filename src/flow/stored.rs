@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use jiff::Timestamp;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::files::{MAX_FILE_BYTES, RelPath, Text, write_atomically};
+use crate::files::{MAX_FILE_BYTES, RelPath, Text, versioned, write_atomically};
 
 pub const VERSION: u32 = 1;
 
@@ -22,34 +22,9 @@ pub fn read_text(root: &Path, file: &RelPath) -> Result<Option<String>> {
     Ok(text.map(|text| text.content))
 }
 
-/// The refusal of a file that a merge left in conflict.
-pub fn conflict(text: &str, file: &RelPath) -> Option<Error> {
-    let index = text.lines().position(|line| line.starts_with("<<<<<<<"))?;
-    let error = Error::refused("holds the conflict markers of a merge").in_file(file).at_line(index + 1);
-    Some(error.help("resolve the conflict, and run the command again"))
-}
-
 /// `if_damaged` is the next step for a file that is neither valid nor of a newer version.
-pub fn parse<T: DeserializeOwned>(text: &str, version_of: fn(&T) -> u32, if_damaged: &str) -> Result<T> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u32,
-    }
-
-    let parsed = serde_json::from_str::<T>(text);
-    let version = match &parsed {
-        Ok(value) => version_of(value),
-        Err(_) => serde_json::from_str::<Versioned>(text).map_or(VERSION, |stated| stated.version),
-    };
-    if version != VERSION {
-        let cause = format!("the format is version {version}, and this cf-gen reads version {VERSION}");
-        return Err(Error::failed(cause).help("upgrade cf-gen"));
-    }
-    parsed.map_err(|error| {
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-        Error::failed(format!("damaged: {cause}")).at_line(error.line().max(1)).help(if_damaged)
-    })
+pub fn parse<T: DeserializeOwned>(text: &str, if_damaged: &str) -> Result<T> {
+    versioned::parse_json(text, VERSION, |cause| Error::failed(format!("damaged: {cause}")).help(if_damaged))
 }
 
 pub fn write_json(root: &Path, file: &RelPath, value: &impl Serialize) -> Result<()> {

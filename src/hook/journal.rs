@@ -28,7 +28,7 @@ impl Journal {
         let Ok(Some(text)) = stored::read_text(&project.root, &RunDir::of(project).file(FILE)?) else {
             return Ok(Self::default());
         };
-        match stored::parse(&text, |journal: &Self| journal.version, "") {
+        match stored::parse(&text, "") {
             Err(damaged) if damaged.line.is_some() => Ok(Self::default()),
             parsed => parsed,
         }

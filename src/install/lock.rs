@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::block::Placement;
 use super::json::Blanks;
 use crate::error::{Error, Result};
-use crate::files::RelPath;
+use crate::files::{RelPath, merge, versioned};
 
 pub const LOCK_FILE: &str = ".cf-gen/lock.json";
 pub const FORMAT: u32 = 1;
@@ -68,11 +68,11 @@ impl Default for Lock {
 impl Lock {
     /// The locks in `text`: one, or each readable side of a git conflict.
     pub fn parse(text: &str) -> Result<Vec<Self>> {
-        let Some(sides) = conflict_sides(text) else {
+        if merge::conflict(text, LOCK_FILE).is_none() {
             return Ok(vec![parse_versioned(text)?]);
-        };
-        sides.iter().try_for_each(|side| refuse_newer_format(side))?;
-        Ok(sides.iter().filter_map(|side| serde_json::from_str(side).ok()).collect())
+        }
+        let sides = merge::sides(text).map(|side| parse_versioned(&side));
+        sides.into_iter().filter(|side| !side.as_ref().is_err_and(|damage| damage.line.is_some())).collect()
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &RelPath> {
@@ -87,12 +87,8 @@ impl Lock {
 
 /// Parses one of cf-gen's stored JSON formats.
 pub fn parse_versioned<T: DeserializeOwned>(text: &str) -> Result<T> {
-    refuse_newer_format(text)?;
-    serde_json::from_str(text).map_err(|error| {
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+    versioned::parse_json(text, FORMAT, |cause| {
         Error::failed(format!("the file is damaged: {cause}"))
-            .at_line(error.line().max(1))
             .help("restore it from git, or delete it: cf-gen recognises its unchanged files without it")
     })
 }
@@ -101,45 +97,9 @@ pub fn to_json(stored: &impl Serialize) -> Result<String> {
     Ok(serde_json::to_string_pretty(stored).map_err(Error::failed)? + "\n")
 }
 
-fn refuse_newer_format(text: &str) -> Result<()> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u64,
-    }
-
-    match serde_json::from_str(text) {
-        Ok(Versioned { version }) if version > FORMAT.into() => {
-            Err(Error::failed(format!("the format is version {version}, and this cf-gen reads version {FORMAT}"))
-                .help("upgrade cf-gen"))
-        }
-        _ => Ok(()),
-    }
-}
-
 /// Orders versions by their numbers, and a pre-release before its release.
 fn precedence(version: &str) -> (Vec<u64>, bool) {
     let version = version.split('+').next().unwrap_or_default();
     let numbers = version.split('-').next().unwrap_or_default();
     (numbers.split('.').map(|number| number.parse().unwrap_or(0)).collect(), numbers == version)
-}
-
-/// The file as each of the two merged branches had it, if git left conflict markers in it.
-fn conflict_sides(text: &str) -> Option<[String; 2]> {
-    let mut sides = [String::new(), String::new()];
-    let mut receivers = 0..2;
-    let mut is_conflicted = false;
-    for line in text.split_inclusive('\n') {
-        receivers = match line.get(..7) {
-            Some("<<<<<<<") => 0..1,
-            Some("|||||||") => 0..0,
-            Some("=======") => 1..2,
-            Some(">>>>>>>") => 0..2,
-            _ => {
-                sides[receivers.clone()].iter_mut().for_each(|side| side.push_str(line));
-                continue;
-            }
-        };
-        is_conflicted = true;
-    }
-    is_conflicted.then_some(sides)
 }

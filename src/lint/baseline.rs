@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Diagnostic;
 use crate::config::Project;
 use crate::error::{Error, Result};
-use crate::files::{RelPath, Text, write_atomically};
+use crate::files::{RelPath, Text, versioned, write_atomically};
 
 const VERSION: u32 = 1;
 const DEFAULT_FILE: &str = ".cf-gen/baseline.json";
@@ -61,23 +61,11 @@ pub fn write(project: &Project, diagnostics: &[Diagnostic]) -> Result<()> {
 }
 
 fn read(project: &Project) -> Result<Vec<Accepted>> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u32,
-    }
-
     let file = file(project);
     let Some(text) = Text::read_if_present(&file.under(&project.root)).map_err(|error| error.in_file(&file))? else {
         return Ok(Vec::new());
     };
-    let invalid = |error: serde_json::Error| {
-        let help = "repair it, or delete it and run `cf-gen lint --write-baseline`";
-        Error::failed(format!("not a baseline: {error}")).in_file(&file).at_line(error.line()).help(help)
-    };
-    let Versioned { version } = serde_json::from_str(&text.content).map_err(invalid)?;
-    if version > VERSION {
-        let cause = format!("the format is version {version}, and this cf-gen reads version {VERSION}");
-        return Err(Error::failed(cause).in_file(&file).help("upgrade cf-gen"));
-    }
-    Ok(serde_json::from_str::<Stored>(&text.content).map_err(invalid)?.findings)
+    let help = "repair it, or delete it and run `cf-gen lint --write-baseline`";
+    let flaw = |cause: &str| Error::failed(format!("not a baseline: {cause}")).help(help);
+    Ok(versioned::parse_json::<Stored>(&text.content, VERSION, flaw).map_err(|error| error.in_file(&file))?.findings)
 }
