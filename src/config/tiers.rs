@@ -126,8 +126,7 @@ impl Settings {
         let worker = assignment.tier.worker();
         let effort_of = |effort| self.model(target, Assignment { effort, ..assignment })?.effort;
         let control = target.host().agents.as_ref().map(|agents| agents.effort);
-        // The policy goes no higher than xhigh, so no worker is made for more.
-        match effort_of(assignment.effort.map(|effort| effort.min(Effort::XHigh))) {
+        match effort_of(assignment.effort) {
             Some(effort) if control == Some(EffortControl::PerAgent) && Some(effort) != effort_of(None) => {
                 format!("{worker}-{effort}")
             }

@@ -1,6 +1,7 @@
 //! A model server on loopback that plays a script and keeps what it was sent.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::{self, JoinHandle};
 
 use serde_json::json;
@@ -8,6 +9,9 @@ use tiny_http::{Header, Response, Server};
 
 use super::script::Call;
 use super::wire::{Api, Request};
+
+/// Response ids differ between sessions, as a real server's do.
+static NEXT_SERIAL: AtomicU64 = AtomicU64::new(1);
 
 pub struct Mock {
     server: Arc<Server>,
@@ -44,7 +48,7 @@ fn serve(server: &Server, conversations: &[Vec<Call>]) -> Vec<Request> {
             let _ = incoming.respond(Response::empty(404));
             continue;
         };
-        let request = Request { api, path, body, serial: requests.len() as u64 + 1 };
+        let request = Request { api, path, body, serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed) };
         // The next call follows from the request alone, so the order of requests does not matter.
         let call = match request.conversation() {
             Some(_) if request.awaits_subagent() => Some(&wait),
