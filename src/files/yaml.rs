@@ -11,6 +11,10 @@ use crate::error::{self, Error, Result};
 pub const MAX_BYTES: usize = 256 << 10;
 pub const MAX_DEPTH: usize = 64;
 pub const MAX_ALIASES: usize = 8;
+/// A `]` in quotes or a comment closes nothing, so the depth alone is no sure bound.
+const MAX_BRACKETS: usize = 1000;
+/// Even a few aliases, or one inside its own anchor, copy the text a hundred times.
+const MAX_BYTES_WITH_ALIASES: usize = 16 << 10;
 
 /// Parses `text`. The error has a line of `text`; the caller adds the file.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
@@ -26,6 +30,7 @@ pub fn check_limits(text: &str) -> Result<()> {
         return Err(Error::failed(format!("the YAML is larger than the limit of {} KiB", MAX_BYTES >> 10)));
     }
     let (mut depth, mut aliases, mut anchors) = (0_usize, 0, std::collections::HashSet::new());
+    let mut brackets = 0;
     for (number, line) in (1..).zip(text.lines()) {
         for (at, mark) in line.match_indices(['[', '{', ']', '}', '&', '*']) {
             let name = || {
@@ -33,7 +38,7 @@ pub fn check_limits(text: &str) -> Result<()> {
                 name.next().filter(|name| !name.is_empty())
             };
             match mark {
-                "[" | "{" => depth += 1,
+                "[" | "{" => (depth, brackets) = (depth + 1, brackets + 1),
                 "]" | "}" => depth = depth.saturating_sub(1),
                 "&" => anchors.extend(name()),
                 _ => aliases += usize::from(name().is_some_and(|name| anchors.contains(name))),
@@ -42,6 +47,10 @@ pub fn check_limits(text: &str) -> Result<()> {
                 format!("is nested deeper than the limit of {MAX_DEPTH} levels")
             } else if aliases > MAX_ALIASES {
                 format!("uses more aliases than the limit of {MAX_ALIASES}")
+            } else if brackets > MAX_BRACKETS {
+                format!("has more opening brackets than the limit of {MAX_BRACKETS}")
+            } else if aliases > 0 && text.len() > MAX_BYTES_WITH_ALIASES {
+                format!("has aliases, and is larger than the limit of {} KiB for that", MAX_BYTES_WITH_ALIASES >> 10)
             } else {
                 continue;
             };

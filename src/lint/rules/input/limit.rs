@@ -8,8 +8,10 @@ pub static RULE: Rule = Rule {
     summary: "A file is past a limit of size or nesting",
     explanation: "\
 cf-gen refuses a file over 8 MiB; frontmatter, an agent's TOML or a file of hooks over 256 KiB; and YAML with
-brackets more than 64 deep or with more than 8 aliases. No real prompt comes near these limits, and past them
-a parser's time or memory can explode.",
+brackets more than 64 deep, more than 1,000 brackets or more than 8 aliases, or over 16 KiB with any alias. No
+real prompt comes near these limits, and past them a parser's time or memory can explode.
+
+A skill's data file that is too large to check is a warning.",
 };
 
 pub fn check(document: &Document) -> Option<Finding> {
