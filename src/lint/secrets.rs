@@ -102,11 +102,27 @@ fn is_stand_in(value: &str) -> bool {
     STAND_INS.iter().any(|word| value.contains(word))
 }
 
-/// `text` with stars in the place of each secret. Byte offsets stay as they are.
+/// A line or a message with stars in the place of each secret. Byte offsets stay as they are.
 pub fn redact(text: &str) -> Cow<'_, str> {
-    let mut redacted = Cow::Borrowed(text);
-    for Secret { span, .. } in find(text) {
-        redacted.to_mut().replace_range(span.clone(), &"*".repeat(span.len()));
+    let secrets = find(text);
+    if secrets.is_empty() {
+        return Cow::Borrowed(text);
     }
-    redacted
+    // Beside a secret, any long word may be more of it: a key's other lines, a token's signature, or the second of a pair.
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"+/_-".contains(c));
+    let suspects =
+        words.filter(|word| word.len() >= 12 && word.contains(|c: char| c.is_ascii_digit()) || is_mixed_case(word));
+    let suspects = suspects.map(|word| {
+        let start = word.as_ptr().addr() - text.as_ptr().addr();
+        start..start + word.len()
+    });
+    let mut redacted = text.to_owned();
+    for span in secrets.into_iter().map(|secret| secret.span).chain(suspects) {
+        redacted.replace_range(span.clone(), &"*".repeat(span.len()));
+    }
+    Cow::Owned(redacted)
+}
+
+fn is_mixed_case(word: &str) -> bool {
+    word.bytes().filter(u8::is_ascii_uppercase).count() >= 4 && word.contains(|c: char| c.is_ascii_lowercase())
 }

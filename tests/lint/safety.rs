@@ -27,6 +27,18 @@ fn secrets_are_found_and_never_shown() {
 }
 
 #[test]
+fn no_part_of_a_secret_in_several_parts_is_shown() {
+    let (first, second) = RANDOM.split_at(22);
+    for line in [
+        format!("\"-----BEGIN PRIVATE {}-----\\n{first}\\n{second}\\n\"", "KEY"),
+        format!("Bearer {first}{first}.{second}"),
+        format!("ghp_{first}{first}:{second}"),
+    ] {
+        Project::bare().write("AGENTS.md", line).run("lint").says("safety/secret").never_says(&second[..6]);
+    }
+}
+
+#[test]
 fn invisible_characters() {
     let project = Project::bare();
     assert_cases(
@@ -53,6 +65,8 @@ fn home_folders() {
         &[
             ("Read /Users/alice/notes.md", "warning safety/home-path 1"),
             ("Read `C:\\Users\\alice\\notes.md`", "warning safety/home-path 1"),
+            ("cd /Users/alice", "warning safety/home-path 1"),
+            ("Open the page /home/feed", ""),
             ("Read ~/a, /home/user/a, /home/$USER/a, src/home/views/a and https://example.com/home/news/a", ""),
         ],
     );

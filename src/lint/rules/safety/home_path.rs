@@ -43,10 +43,12 @@ pub fn check(document: &Document, _: &Workspace, findings: &mut Vec<Finding>) {
             let name = rest.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c)).next().unwrap_or_default();
             let is_inside_path = home.starts_with('/')
                 && before.ends_with(|c: char| c.is_ascii_alphanumeric() || ".}>_-@~*".contains(c));
-            let lower = name.to_lowercase();
+            let lower = name.trim_end_matches('.').to_lowercase();
             let is_somebody =
                 name.starts_with(char::is_alphabetic) && !NOBODY.contains(&&*lower) && !lower.starts_with("your");
-            if is_somebody && !is_inside_path && rest[name.len()..].starts_with(['/', '\\']) {
+            // `/home/feed` alone is more likely a site's page.
+            let is_folder = home != "/home/" || rest[name.len()..].starts_with('/');
+            if is_somebody && !is_inside_path && is_folder {
                 let finding = Finding::new(
                     &RULE,
                     document,

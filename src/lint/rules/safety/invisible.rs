@@ -1,4 +1,4 @@
-use crate::lint::prose::{char_before, is_invisible};
+use crate::lint::prose::{Layout, char_before, is_invisible};
 use crate::lint::{Document, Finding, Rule, Severity, Workspace};
 
 pub static RULE: Rule = Rule {
@@ -10,8 +10,8 @@ A model reads characters that a reviewer cannot see. Unicode tags and runs of va
 whole hidden orders, and direction overrides make a line read differently from how it looks. Those are errors:
 read the line in an editor that shows them.
 
-A stray character of zero width is a warning, and `--fix` removes it. Joiners and marks inside emoji, and
-inside scripts that need them, are left alone.",
+A stray character of zero width is a warning, and `--fix` removes it from a prompt's prose; in code it may be
+meant, and in a spec it may be frozen. Joiners and marks inside emoji, and inside scripts that need them, are left alone.",
 };
 
 const FLAG: char = '\u{1f3f4}';
@@ -21,6 +21,7 @@ const MAX_FLAG_TAGS: usize = 7;
 pub fn check(document: &Document, _: &Workspace, findings: &mut Vec<Finding>) {
     let text = &document.text;
     let mut read_to = 0;
+    let mut layout = None;
     // The first bytes of all the characters in question.
     for at in memchr::memchr3_iter(0xE2, 0xEF, 0xF3, text.as_bytes()) {
         if at < read_to {
@@ -44,7 +45,9 @@ pub fn check(document: &Document, _: &Workspace, findings: &mut Vec<Finding>) {
         } else if run.contains(|c| c > '\u{ffff}') {
             report("invisible characters may spell hidden text").help("find out who added them, and remove them")
         } else {
-            report("an invisible character").help("remove it").fix(at..read_to, "").at_most(Severity::Warning)
+            let is_prose = document.is_prompt() && !layout.get_or_insert_with(|| Layout::of(text)).is_code(at);
+            let finding = report("an invisible character").help("remove it").at_most(Severity::Warning);
+            if is_prose { finding.fix(at..read_to, "") } else { finding }
         });
     }
 }
