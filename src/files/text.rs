@@ -44,6 +44,8 @@ pub struct Text {
     pub content: String,
     pub encoding: &'static Encoding,
     pub has_bom: bool,
+    /// Whether the first line ends in a carriage return alone.
+    pub has_cr_ends: bool,
 }
 
 impl Text {
@@ -61,16 +63,22 @@ impl Text {
 
     pub fn decode(bytes: &[u8]) -> Result<Self, ReadError> {
         let (text, encoding, is_malformed) = UTF_8.decode(bytes);
-        if is_malformed || text.contains('\0') {
-            let readable = text.split(['\0', char::REPLACEMENT_CHARACTER]).next().unwrap_or_default();
+        let has_cr_ends = text.split('\n').next().is_some_and(|first| first.trim_end_matches('\r').contains('\r'));
+        let content =
+            if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
+        if is_malformed || content.contains('\0') {
+            let readable = content.split(['\0', char::REPLACEMENT_CHARACTER]).next().unwrap_or_default();
             let line = readable.matches('\n').count() + 1;
             return Err(ReadError::Undecodable { encoding, line });
         }
-        Ok(Self {
-            content: if text.contains('\r') { text.replace("\r\n", "\n") } else { text.into_owned() },
-            encoding,
-            has_bom: Encoding::for_bom(bytes).is_some(),
-        })
+        Ok(Self { content, encoding, has_bom: Encoding::for_bom(bytes).is_some(), has_cr_ends })
+    }
+
+    /// Maps an offset in [`Text::content`] to one in `saved`, the same text with its own line ends.
+    pub fn offsets_in(saved: &str) -> impl Fn(usize) -> usize + use<> {
+        let dropped: Vec<usize> =
+            saved.match_indices("\r\n").enumerate().map(|(earlier, (at, _))| at - earlier).collect();
+        move |offset| offset + dropped.partition_point(|at| *at < offset)
     }
 }
 
@@ -131,7 +139,7 @@ impl Display for ReadError {
             Self::TooLarge => write!(f, "larger than the limit of {} MiB", MAX_FILE_BYTES >> 20),
             Self::Undecodable { encoding, .. } => write!(
                 f,
-                "not valid {} text; it may be in another encoding, such as Shift-JIS or Latin-1",
+                "not valid {} text; it may be in another encoding, such as Shift-JIS, Latin-1 or UTF-16 without a byte order mark",
                 encoding.name()
             ),
         }

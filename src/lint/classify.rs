@@ -57,7 +57,23 @@ impl<'a> Classifier<'a> {
         if found.is_some() || !has_extension(path, &["md", "mdc", "toml", "json"]) {
             return found;
         }
-        self.kiro_file(path).or_else(|| self.host_file(path)).or_else(|| self.plugin_file(path))
+        self.kiro_file(path)
+            .or_else(|| self.host_file(path))
+            .or_else(|| self.plugin_file(path))
+            .or_else(|| self.stray(path))
+    }
+
+    fn stray(&self, path: &str) -> Option<Class> {
+        let (folder, name) = split_path(path);
+        if !has_extension(name, &["md"]) || is_readme(name) {
+            return None;
+        }
+        let is_misplaced = |host: &Target| {
+            let is_miscased =
+                folder.is_empty() && loader(*host).memory.files.iter().any(|it| it.eq_ignore_ascii_case(name));
+            is_miscased || is_skills_dir(*host, folder) || is_agents_dir(*host, folder)
+        };
+        hosts().find(is_misplaced).map(|host| class(Kind::Stray, "", vec![host]))
     }
 
     fn name_in_layer<'p>(&self, path: &'p str) -> Option<&'p str> {
@@ -146,6 +162,19 @@ impl<'a> Classifier<'a> {
             _ => None,
         }
     }
+}
+
+pub fn is_skills_dir(host: Target, folder: &str) -> bool {
+    host.host().skills.reads.iter().any(|dir| ends_in(folder, dir.as_str()))
+}
+
+pub fn is_agents_dir(host: Target, folder: &str) -> bool {
+    let dir = host.host().agents.as_ref().and_then(|agents| agents.path.split_once("/{name}"));
+    dir.is_some_and(|(dir, _)| ends_in(folder, dir))
+}
+
+fn ends_in(folder: &str, dir: &str) -> bool {
+    folder.strip_suffix(dir).is_some_and(|above| above.is_empty() || above.ends_with('/'))
 }
 
 fn agent_base(host: Target, path: &str) -> Option<&str> {

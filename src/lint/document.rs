@@ -32,6 +32,8 @@ pub enum Kind {
     Spec,
     /// The Kiro folder's deferred.md.
     Ledger,
+    /// Markdown that lies among skills, agents or memory files, under a name that its host does not load.
+    Stray,
 }
 
 /// What a file is, going by its path.
@@ -57,6 +59,7 @@ pub struct Document {
     pub text: String,
     pub encoding: &'static Encoding,
     pub has_bom: bool,
+    pub has_cr_ends: bool,
     pub is_link: bool,
     line_starts: OnceLock<Vec<usize>>,
     header: OnceLock<Result<Header, Fault>>,
@@ -65,9 +68,22 @@ pub struct Document {
 impl Document {
     pub fn new(path: RelPath, class: Class, text: Text, is_link: bool) -> Self {
         let Class { kind, readers, base, skill_dir } = class;
-        let Text { content: text, encoding, has_bom } = text;
+        let Text { content: text, encoding, has_bom, has_cr_ends } = text;
         let (line_starts, header) = Default::default();
-        Self { path, kind, readers, base, skill_dir, text, encoding, has_bom, is_link, line_starts, header }
+        Self {
+            path,
+            kind,
+            readers,
+            base,
+            skill_dir,
+            text,
+            encoding,
+            has_bom,
+            has_cr_ends,
+            is_link,
+            line_starts,
+            header,
+        }
     }
 
     pub fn file_name(&self) -> &str {
@@ -93,13 +109,18 @@ impl Document {
         match self.kind {
             Kind::Skill | Kind::Agent | Kind::Memory | Kind::Steering => true,
             Kind::Bundled | Kind::Template | Kind::Override => self.is_markdown(),
-            Kind::Hooks | Kind::Spec | Kind::Ledger => false,
+            Kind::Hooks | Kind::Spec | Kind::Ledger | Kind::Stray => false,
         }
     }
 
     /// Its frontmatter, or the keys of a TOML file.
     pub fn header(&self) -> Result<&Header, &Fault> {
         self.header.get_or_init(|| Header::parse(self)).as_ref()
+    }
+
+    /// Whether its frontmatter is like that of a skill or an agent.
+    pub fn has_description(&self) -> bool {
+        self.header().is_ok_and(|header| header.text("description").is_some())
     }
 
     /// The name by which hosts know this skill or agent.

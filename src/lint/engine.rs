@@ -112,7 +112,7 @@ fn run_in(
         drop_copies(&workspace, &mut diagnostics);
         diagnostics.iter_mut().for_each(|diagnostic| diagnostic.path.insert_str(0, prefix));
         let paths = workspace.documents.iter().map(|document| &document.path);
-        let paths = paths.chain(workspace.unreadable.iter().map(|(path, _)| path));
+        let paths = paths.chain(workspace.unreadable.iter().map(|file| &file.path));
         report.files += paths.filter(|path| selection.covers(path.as_str())).count();
         report.accepted += accepted.len();
         report.diagnostics.append(&mut diagnostics);

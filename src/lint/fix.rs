@@ -31,9 +31,7 @@ pub fn apply(root: &Path, document: &Document, fixes: &[&Fix]) -> Result<usize> 
     edits.dedup_by(|next, last| next.0.start < last.0.end || next.0.start == last.0.start);
 
     let saved = UTF_8.decode(&bytes).0;
-    // Where `document.text` has a line feed that is saved with a carriage return before it.
-    let returns: Vec<usize> = saved.match_indices("\r\n").enumerate().map(|(earlier, (at, _))| at - earlier).collect();
-    let in_saved = |offset: usize| offset + returns.partition_point(|at| *at < offset);
+    let in_saved = Text::offsets_in(&saved);
     let ending = LineEnding::of(&saved);
     let misplaced = || Error::refused("a fix does not fit the text").in_file(&document.path);
     let mut fixed = String::from(if document.has_bom && !reencodes { "\u{feff}" } else { "" });

@@ -8,7 +8,8 @@ use toml::de::{DeTable, DeValue};
 use super::document::has_extension;
 use super::finding::Fix;
 use super::{Document, Span};
-use crate::files::{markdown, yaml};
+use crate::files::markdown::{self, Line};
+use crate::files::yaml;
 
 #[derive(Debug, Default)]
 pub struct Header {
@@ -22,7 +23,7 @@ pub struct Entry {
     pub key: String,
     pub value: Value,
     pub key_span: Span,
-    /// The part of the value that is on the key's line, as it is written.
+    /// The value as it is written: all of a plain one, and of others the part on the key's line.
     pub value_span: Span,
 }
 
@@ -44,7 +45,8 @@ impl Repair {
 pub enum Slip {
     /// Blank lines or a comment before the opening `---`.
     Preamble,
-    FullWidthColon,
+    /// A full-width colon, or one with no space after it.
+    Colon,
     /// A value that is valid only in quotes.
     Unquoted,
 }
@@ -91,10 +93,10 @@ fn from_frontmatter(document: &Document) -> Result<Header, Fault> {
     yaml::check_limits(frontmatter.yaml)
         .map_err(|error| Fault::PastLimit { line: in_file(error.line), cause: error.cause })?;
 
-    let pairs: Vec<Pair> = frontmatter.yaml.lines().filter_map(Pair::of).collect();
+    let pairs: Vec<Pair> = Pair::all(frontmatter.yaml);
     let mut repairs = Vec::new();
     let mapping = match yaml::parse::<Option<serde_yaml::Mapping>>(frontmatter.yaml) {
-        Ok(mapping) if pairs.iter().all(|pair| pair.colon == ":") => mapping,
+        Ok(mapping) if pairs.iter().all(|pair| pair.colon.starts_with(':')) => mapping,
         _ => {
             repairs.extend(pairs.iter().flat_map(|pair| pair.repairs(document)));
             yaml::parse(&repaired(document, frontmatter.yaml, &repairs))
@@ -139,31 +141,59 @@ fn repaired(document: &Document, yaml: &str, repairs: &[Repair]) -> String {
 /// A line that starts a top-level key.
 struct Pair<'a> {
     key: &'a str,
+    /// With the spaces after it.
     colon: &'a str,
     value: &'a str,
 }
 
 impl<'a> Pair<'a> {
+    fn all(yaml: &'a str) -> Vec<Self> {
+        let lines: Vec<_> = markdown::lines(yaml).collect();
+        let is_indented = |line: &Line| line.text.starts_with([' ', '\t']) && !line.text.trim().is_empty();
+        let pairs = lines.chunk_by(|_, next| is_indented(next)).filter_map(|block| {
+            let (first, below) = block.split_first()?;
+            let mut pair = Self::of(first.text)?;
+            // A line like `key: value` may be a key that is indented by mistake.
+            let is_wrapped = |line: &&Line| {
+                Pair::of(line.text.trim()).is_none_or(|pair| pair.colon == ":") && !line.text.trim().starts_with('#')
+            };
+            if let Some(last) = below.iter().take_while(is_wrapped).last().filter(|_| pair.is_plain()) {
+                let start = first.start + first.text.trim_end().len() - pair.value.len();
+                pair.value = &yaml[start..last.start + last.text.trim_end().len()];
+            }
+            Some(pair)
+        });
+        pairs.collect()
+    }
+
+    fn is_plain(&self) -> bool {
+        !self.value.is_empty() && !self.value.starts_with(['"', '\'', '{', '|', '>', '&', '#']) && !self.is_open_list()
+    }
+
+    fn is_open_list(&self) -> bool {
+        self.value.starts_with('[') && (!self.value.contains(']') || self.value.ends_with([',', '[']))
+    }
+
     fn of(line: &'a str) -> Option<Self> {
         let (at, colon) = line.match_indices([':', '：']).next()?;
         let key = line[..at].trim_end();
         let is_key = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "-_.\"'".contains(c));
-        is_key.then(|| Self { key, colon, value: line[at + colon.len()..].trim_start().trim_end() })
+        let value = line[at + colon.len()..].trim_start();
+        is_key.then(|| Self { key, colon: &line[at..line.len() - value.len()], value: value.trim_end() })
     }
 
     fn repairs(&self, document: &Document) -> impl Iterator<Item = Repair> + use<> {
         let value = document.span_of(self.value);
-        let colon = (self.colon != ":").then(|| Repair {
-            slip: Slip::FullWidthColon,
-            span: document.span_of(self.colon).start..value.start,
+        let is_apart = self.colon.starts_with(": ") || self.colon.starts_with(":\t");
+        let is_sound = is_apart || (self.colon == ":" && (self.value.is_empty() || self.value.starts_with("//")));
+        let colon = (!is_sound).then(|| Repair {
+            slip: Slip::Colon,
+            span: document.span_of(self.colon),
             replacement: Some(": ".to_owned()),
         });
-        let is_plain =
-            !self.value.starts_with(['"', '\'', '{', '|', '>', '&', '#']) && !self.value.ends_with([',', '[']);
-        let is_open_list = self.value.starts_with('[') && !self.value.contains(']');
         let is_alias = self.value.starts_with('*') && !self.value.contains(' ');
         let is_invalid = || serde_yaml::from_str::<Value>(&format!("key: {}", self.value)).is_err();
-        let quotes = (is_plain && !is_open_list && !is_alias && is_invalid()).then(|| Repair {
+        let quotes = (self.is_plain() && !is_alias && is_invalid()).then(|| Repair {
             slip: Slip::Unquoted,
             span: value,
             replacement: Some(quoted(self.value)),
@@ -172,9 +202,9 @@ impl<'a> Pair<'a> {
     }
 }
 
-/// `text` as a YAML string on one line.
+/// `text` in YAML's double quotes, where lines fold as they do without them.
 pub fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
 fn from_toml(document: &Document) -> Result<Header, Fault> {

@@ -44,7 +44,7 @@ impl Names {
     pub fn of(workspace: &Workspace) -> Self {
         let builtins = builtin::files();
         let skills = || workspace.of_kind(Kind::Skill).filter(|skill| skill.name().starts_with(SKILL_PREFIX));
-        let unreadable = workspace.unreadable.iter().map(|(path, _)| split_path(path.as_str()));
+        let unreadable = workspace.unreadable.iter().map(|file| split_path(file.path.as_str()));
         let unreadable =
             unreadable.flat_map(|(folder, file)| [split_path(folder).1, file.split('.').next().unwrap_or(file)]);
         let in_project = |kind, prefix| {

@@ -74,7 +74,7 @@ pub fn starts_block(line: &str) -> bool {
     let line = line.trim_start_matches([' ', '\t']);
     let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
     let is_numbered = after_number.len() < line.len() && after_number.starts_with(['.', ')']);
-    let is_bullet = line.starts_with(['-', '*', '+']) && line[1..].starts_with([' ', '-']);
+    let is_bullet = ["- ", "* ", "+ ", "---"].iter().any(|mark| line.starts_with(mark));
     line.is_empty() || is_numbered || is_bullet || line.starts_with(['#', '|', '\n'])
 }
 

@@ -20,10 +20,16 @@ pub struct Workspace {
     pub project: Project,
     /// Sorted by path.
     pub documents: Vec<Document>,
-    /// Files that would be documents, had they been readable.
-    pub unreadable: Vec<(RelPath, ReadError)>,
+    pub unreadable: Vec<Unreadable>,
     outputs: OnceLock<Result<Vec<Output>>>,
     names: OnceLock<Names>,
+}
+
+/// A file that would be a document, had it been readable.
+pub struct Unreadable {
+    pub path: RelPath,
+    pub kind: Kind,
+    pub error: ReadError,
 }
 
 impl Workspace {
@@ -31,7 +37,7 @@ impl Workspace {
         let (documents, unreadable) = files.into_par_iter().partition_map(|Found { path, class, is_link }| {
             match Text::read(&path.under(&project.root)) {
                 Ok(text) => Either::Left(Document::new(path, class, text, is_link)),
-                Err(error) => Either::Right((path, error)),
+                Err(error) => Either::Right(Unreadable { path, kind: class.kind, error }),
             }
         });
         Self { project, documents, unreadable, outputs: OnceLock::new(), names: OnceLock::new() }

@@ -15,6 +15,25 @@ fn fixes_settle_and_keep_all_other_bytes() {
 }
 
 #[test]
+fn a_wrapped_value_is_quoted_whole() {
+    let project = Project::bare();
+    project.write(CODEX_SKILL, "---\r\nname:demo\r\ndescription: Use when:\r\n  C:\\ is full\r\n---\r\n");
+    project.run("lint --fix --strict").succeeds();
+    let mended = "---\r\nname: demo\r\ndescription: \"Use when:\r\n  C:\\\\ is full\"\r\n---\r\n";
+    assert_eq!(project.read(CODEX_SKILL), mended);
+}
+
+#[test]
+fn an_invisible_character_stays_in_code_and_in_specs() {
+    let project = Project::bare();
+    project.write(CODEX_SKILL, skill("demo", "Strip `\u{200b}`."));
+    project.write(".agents/skills/demo/scripts/strip.py", "text.replace('\u{200b}', '')\n");
+    let before = project.write(".kiro/specs/a/requirements.md", "a\u{200b}b\n").tree();
+    project.run("lint --fix").succeeds().says("3 warnings");
+    assert_eq!(project.tree(), before);
+}
+
+#[test]
 fn the_encoding_changes_only_where_a_host_needs_it() {
     let project = Project::bare();
     project.write("AGENTS.md", utf16("説明\r\n")).write("CLAUDE.md", "\u{feff}a\u{200b}b\n");

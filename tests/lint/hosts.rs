@@ -20,7 +20,13 @@ fn skill_frontmatter() {
             (with_keys("name: demo\ndescription: \"open"), "error skill/frontmatter 4"),
             (with_keys("name: demo\ndescription: Use when: asked"), "warning skill/frontmatter 3"),
             (with_keys("name: demo\ndescription: Posts to #general"), "warning skill/frontmatter 3"),
-            (with_keys("name: demo\ndescription: Posts # a comment"), ""),
+            (with_keys("name: demo\ndescription: Posts\n  to #general"), "warning skill/frontmatter 4"),
+            (with_keys("name: demo\ndescription: Fixes issue # 12"), "warning skill/frontmatter 3"),
+            (with_keys("name: demo\ndescription: Posts. # a comment"), ""),
+            (with_keys("name: demo\ndescription: 'Posts to #general'"), ""),
+            (with_keys("name: demo\ndescription: Use when:\n  asked"), "warning skill/frontmatter 3"),
+            (with_keys("name: demo\n  description: indented"), "error skill/frontmatter 3"),
+            (with_keys("name:demo\ndescription: d"), "error skill/frontmatter 2"),
             (with_keys("name：demo\ndescription: d"), "error skill/frontmatter 2"),
             (skill("Bad_Name", ""), "error skill/name 2"),
             (skill("de--mo", ""), "error skill/name 2"),
@@ -45,6 +51,8 @@ fn rules_follow_the_folder_and_then_the_configured_hosts() {
         &[
             (format!("\u{feff}{}", skill("demo", "")), ""),
             (with_keys("name: demo\ndescription: a --- b"), "error skill/frontmatter 3"),
+            (with_keys("name: demo\ndescription: d\nmetadata: {a: b --- c}"), "error skill/frontmatter 4"),
+            (with_keys("name: demo\ndescription: d\nuser-invocable: never"), "warning skill/key 4"),
             (with_keys("name: demo\ndescription:\n  wrapped"), "warning skill/description 3"),
             (with_keys("name: demo\ndescription: d\nargument-hint: [x]"), ""),
             (
@@ -71,6 +79,8 @@ fn skills_where_hosts_do_not_look() {
     assert_cases(&project, ".claude/skills/demo/skill.md", &[(skill("demo", ""), "error skill/location 1")]);
     assert_cases(&project, ".claude/skills/group/demo/SKILL.md", &[(skill("demo", ""), "error skill/location 1")]);
     assert_cases(&project, ".agents/skills/group/demo/SKILL.md", &[(skill("demo", ""), "")]);
+    let (flat, notes) = ((skill("demo", ""), "error skill/location 1"), ("Our skills.\n".to_owned(), ""));
+    assert_cases(&project, ".claude/skills/demo.md", &[flat, notes]);
     #[cfg(unix)]
     {
         project.write("shared.md", skill("demo", "")).link(CODEX_SKILL, "../../../shared.md");
@@ -85,6 +95,8 @@ fn identical_copies_are_one_skill_and_different_ones_clash() {
     assert_eq!(lint(&project, ""), [format!("warning ref/fence {CODEX_SKILL}:5")]);
     project.write(CODEX_SKILL, skill("demo", "One.")).write(CLAUDE_SKILL, skill("demo", "Two."));
     assert_eq!(lint(&project, ""), [format!("error skill/duplicate {CLAUDE_SKILL}:2")]);
+    project.write("cf-gen.yaml", "targets: [cursor]\n");
+    assert_eq!(lint(&project, ""), [format!("warning skill/duplicate {CLAUDE_SKILL}:2")]);
     project.write("cf-gen.yaml", "targets: [codex, claude]\n");
     assert_eq!(lint(&project, ""), [""; 0]);
 }
@@ -120,6 +132,8 @@ fn agents() {
             (role("model = \"claude-opus-5-6\""), "error agent/model 4"),
             (role("model = \"gpt-9\""), "info agent/model 4"),
             (role("effort = \"low\""), "error agent/key 4"),
+            (role("color = \"red\""), "error agent/key 4"),
+            (role("model = 5"), "error agent/model 4"),
             (role("brand_new = 1"), "warning agent/key 4"),
             (role("sandbox_mode = \"read-only\""), "warning agent/key 4"),
             (role("model = oops"), "error agent/syntax 4"),
@@ -136,6 +150,9 @@ fn agents() {
             (agent("model: sonet"), "warning agent/model 4"),
             (agent("allowed-tools: Read"), "warning agent/key 4"),
             (agent("tools: Read, Bash(git diff *)"), "warning agent/tools 4"),
+            (agent("tools: read"), "warning agent/tools 4"),
+            (agent("tools: [read_file]"), "warning agent/tools 4"),
+            (agent("tools: LSP, mcp__docs__search"), ""),
             (with_keys("name: 'cf:a'\ndescription: d"), "error agent/name 2"),
         ],
     );
@@ -162,6 +179,17 @@ fn agents() {
 }
 
 #[test]
+fn a_codex_role_is_toml_and_may_be_declared_in_the_configuration() {
+    let project = Project::bare();
+    let (agent, notes) = ((skill("a", ""), "warning agent/location 1"), ("Be brief.\n".to_owned(), ""));
+    assert_cases(&project, ".codex/agents/a.md", &[agent, notes]);
+    project.write(".codex/config.toml", "[agents.a]\ndescription = \"d\"\nconfig_file = \"./agents/a.toml\"\n");
+    let role = "description = \"d\"\ndeveloper_instructions = \"Go.\"\n";
+    assert_cases(&project, ".codex/agents/a.toml", &[(role, "")]);
+    assert_cases(&project, ".codex/agents/b.toml", &[(role, "error agent/required 1")]);
+}
+
+#[test]
 fn hooks() {
     let project = Project::bare();
     project.write("guard.sh", "");
@@ -182,6 +210,9 @@ fn hooks() {
             (hook("PreToolUse", "Edit(", &sound), "warning hook/matcher 3"),
             (hook("PreToolUse", "*", "\"type\": \"command\""), "error hook/shape 4"),
             (format!("{{\"hooks\": {{\"Stop\": [\n{{{sound}}}]}}}}"), "error hook/shape 2"),
+            (hook("PreToolUse", "*", "\"type\": \"shell\", \"command\": \"ls\""), "error hook/shape 4"),
+            (hook("Stop", "*", "\"type\": \"prompt\", \"prompt\": \"Done?\""), ""),
+            ("{\n\"Stop\": []}".into(), "error hook/shape 2"),
             ("{\n\"model\": 5}".into(), "error hook/shape 2"),
             ("{\n\"a\": 1,}".into(), "error hook/syntax 2"),
         ],
@@ -215,6 +246,8 @@ fn the_chain_of_memory_files_is_cut_where_codex_cuts_it() {
 fn memory_and_rule_files() {
     let project = Project::bare();
     project.write("AGENTS.md", "<!-- cf-gen:begin -->\n<!-- cf-gen:end -->\n");
+    assert_cases(&project, "Claude.md", &[("Mine.\n", "warning memory/name 1")]);
+    assert_cases(&project, "docs/agents.md", &[("Our agents.\n", "")]);
     assert_cases(&project, "AGENTS.override.md", &[("Mine.\n", "warning memory/unread 1")]);
     assert_cases(
         &project,

@@ -12,9 +12,13 @@ fn the_way_a_file_is_saved_adds_at_most_the_finding_about_that() {
     let clean = lint(project.write(CODEX_SKILL, &text), "");
     assert_eq!(clean.len(), 4);
     assert_eq!(lint(project.write(CODEX_SKILL, text.replace('\n', "\r\n")), ""), clean);
-    for (bytes, rule) in [(format!("\u{feff}{text}").into_bytes(), "bom"), (utf16(&text), "encoding")] {
+    for (bytes, finding) in [
+        (format!("\u{feff}{text}").into_bytes(), "error input/bom"),
+        (utf16(&text), "error input/encoding"),
+        (text.replace('\n', "\r").into_bytes(), "warning input/line-ends"),
+    ] {
         let found = lint(project.write(CODEX_SKILL, bytes), "");
-        assert_eq!(found[0], format!("error input/{rule} {CODEX_SKILL}:1"));
+        assert_eq!(found[0], format!("{finding} {CODEX_SKILL}:1"));
         assert_eq!(found[1..], clean);
     }
 }
@@ -26,6 +30,8 @@ fn an_undecodable_file_is_named_and_the_rest_is_checked() {
     project.write(".agents/skills/demo/assets/logo.png", b"\x89PNG\0");
     assert_eq!(lint(&project, ""), [&format!("error skill/name {CODEX_SKILL}:2"), "error input/encoding AGENTS.md:2"]);
     project.run("lint").exits(1).says("not valid UTF-8");
+    let data = ".agents/skills/demo/assets/names.txt";
+    assert_eq!(lint(project.write(data, b"Andr\xe9"), data), [format!("warning input/encoding {data}:1")]);
 }
 
 #[test]
@@ -38,6 +44,8 @@ fn input_past_a_limit_is_refused() {
         &[
             (skill("demo", &"x".repeat(9 << 20)), "error input/limit 1"),
             (format!("---\nname: {}\n---\n", "[".repeat(100_000)), "warning skill/size 1, error input/limit 2"),
+            (format!("---\nname: {}\n---\n", "[']',".repeat(2000)), "error input/limit 2"),
+            (format!("---\nname: &a [{}*a]\n---\n", "x,".repeat(9000)), "error input/limit 2"),
             (format!("---\na0: &a0 x\n{bomb}---\n"), "error input/limit 5"),
             (
                 format!("---\nname:\n{}x\n---\n", "- ".repeat(100_000)),

@@ -19,7 +19,12 @@ fn files() {
             ("Read `references/here.md`, see [it](references/here.md#top), run `scripts/build.sh -q`.", ""),
             ("Read `references/gone.md`.", "error ref/file 5"),
             ("Read\n[the guide](guide.md).", "error ref/file 6"),
+            ("Read references/here.md, and then references/gone.md.", "error ref/file 5"),
+            ("Read `${CLAUDE_SKILL_DIR}/references/gone.md`.", "error ref/file 5"),
+            ("Read [it][guide].\n\n[guide]: guide.md", "error ref/file 7"),
+            ("Weigh rules/examples, src/assets/a.png and a file like `references/x.md`.\n\n[note]: a.b is it", ""),
             ("Run `python scripts/gone.py --all`.", "warning ref/file 5"),
+            ("Run `scripts/gone.py\n--all`.", "warning ref/file 5"),
             ("Keep schemas in a file, for\nexample `references/schema.md`.", ""),
             ("Read `references/local.md` if it\nexists. Write the notes to `references/notes.md`.", ""),
             ("Edit `src/main.rs`, `references/*.md` or [this](https://example.com/a.md).", ""),
@@ -63,11 +68,13 @@ fn leftovers() {
             ("It costs $1.50, $15 or $1 per run.\n```sh\necho \"$1\"\n```", ""),
             ("Status: !`git status`", "warning ref/argument 5"),
             ("Use {{MODEL}}.", "error ref/placeholder 5"),
-            ("Start {{ limits.workers }}.", "warning ref/placeholder 5"),
+            ("Set {{story_key}} from the request.", ""),
             ("Replace {{MODEL}} with it. Vue has `{{ a }}`, and Actions ${{ github.sha }}.", ""),
             ("````md\n```sh\n```\n````\n~~~", "warning ref/fence 9"),
         ],
     );
+    assert_cases(&project, "AGENTS.md", &[("Start {{ limits.workers }}.", "warning ref/placeholder 1")]);
+    assert_cases(&project, ".kiro/specs/a/design.md", &[("# Design\n```\n", "warning ref/fence 2")]);
     assert_bodies(
         &project,
         CLAUDE_SKILL,
@@ -88,6 +95,7 @@ fn imports() {
         &[
             ("See @docs/end.md. Ask @someone, a@b.md, @types/node or `@gone.md`.\n", ""),
             ("# Notes\n@gone.md\n", "error ref/import 2"),
+            ("<!--\n@gone.md\n-->\n", ""),
             ("@docs/back.md\n", "warning ref/import docs/back.md:1"),
             ("@docs/1.md\n", "warning ref/import docs/4.md:1"),
         ],

@@ -53,7 +53,8 @@ proptest! {
         let lint = project.run("lint --format json");
         prop_assert!(matches!(lint.code, Some(0 | 1)), "{}", lint.stderr);
         for finding in lint.json()["findings"].as_array().unwrap() {
-            let lines = project.read(finding["path"].as_str().unwrap()).split('\n').count() as u64;
+            let text = project.read(finding["path"].as_str().unwrap());
+            let lines = text.replace("\r\n", "\n").split(['\n', '\r']).count() as u64;
             prop_assert!((1..=lines).contains(&finding["line"].as_u64().unwrap()), "{finding}");
         }
         let status = project.run("status --json").succeeds().json();

@@ -145,3 +145,11 @@ fn a_translated_title_matters_only_to_kiro() {
     assert_findings(project.write("cf-gen.yaml", "targets: [codex, kiro]\n"), &[message]);
     assert_findings(project.write(&file("requirements.md"), REQUIREMENTS), &[]);
 }
+
+#[test]
+fn a_sample_criterion_is_left_over_from_the_template() {
+    let requirements =
+        "- Form: When [event], the [system] shall\n### Requirement 1\n1. When [event], the [system] shall\n";
+    let finding = "warning placeholder requirements.md:3: `[event]` and 1 more are left over from the template";
+    assert_findings(&spec(requirements, "- [ ] 1. Save\n"), &[finding]);
+}

@@ -136,3 +136,11 @@ fn a_merge_conflict_is_one_error() {
         ],
     );
 }
+
+#[test]
+fn a_dependency_graph_that_cannot_be_read_is_reported() {
+    let with_graph = |graph| plan(&format!("- [ ] 1. Save\n\n## Task Dependency Graph\n```\n{graph}\n```\n"));
+    let finding = "warning task-format tasks.md:5: the dependency graph cannot be read, so its waves are ignored";
+    assert_findings(&with_graph(r#"{"waves": [{"tasks": ["1"]},]}"#), &[finding]);
+    assert_findings(&with_graph("1 --> 2"), &[]);
+}

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
+use crate::files::Text;
 use crate::files::markdown::Line;
-use crate::spec::syntax::{narrow, offset};
+use crate::spec::syntax::{Span, narrow};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TaskState {
@@ -18,8 +19,7 @@ pub enum TaskState {
 #[derive(Clone, Debug)]
 pub struct Checkbox {
     pub state: TaskState,
-    line: usize,
-    /// The bytes between the brackets, from the start of the line.
+    /// The bytes between the brackets.
     inside: Range<usize>,
 }
 
@@ -30,18 +30,18 @@ impl Checkbox {
             Some(mark @ ('-' | '~' | '!' | '/')) => TaskState::Started(mark),
             Some(_) => TaskState::Done,
         };
-        let start = offset(mark, line.text);
-        Self { state, line: line.number, inside: start..start + mark.len() }
+        Self { state, inside: Span::of(mark, line).range() }
     }
 
     /// `original`, the bytes that the plan was decoded from, with this box ticked or cleared.
     ///
-    /// Line ends, a byte order mark and UTF-16 are kept. None if `original` has no such place.
+    /// Line ends, a byte order mark and UTF-16 are kept. None if `original` has no such place. Set several boxes
+    /// from the last to the first, since `[]` grows.
     pub fn set(&self, original: &[u8], is_done: bool) -> Option<Vec<u8>> {
         let (encoding, bom) = Encoding::for_bom(original).unwrap_or((UTF_8, 0));
         let mut text = encoding.decode_without_bom_handling_and_without_replacement(&original[bom..])?.into_owned();
-        let line_start: usize = text.split_inclusive('\n').take(self.line - 1).map(str::len).sum();
-        let inside = line_start + self.inside.start..line_start + self.inside.end;
+        let in_saved = Text::offsets_in(&text);
+        let inside = in_saved(self.inside.start)..in_saved(self.inside.end);
         text.get(inside.clone())?;
         text.replace_range(inside, if is_done { "x" } else { " " });
         let mut bytes = original[..bom].to_vec();

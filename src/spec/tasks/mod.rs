@@ -31,6 +31,8 @@ pub struct Plan {
     pub notes: String,
     /// Kiro's dependency graph: the tasks of each wave.
     pub waves: Vec<Vec<Reference>>,
+    /// The first line of that graph, if it cannot be read.
+    pub broken_graph: Option<Span>,
     /// Checkbox lines that are neither a task nor a step of one.
     pub stray_boxes: Vec<Span>,
     /// Whether some task has `_Goal:_`, which makes the seven fields required.

@@ -23,7 +23,11 @@ struct Outline<'a> {
 impl Plan {
     pub fn parse(text: &str) -> Self {
         let lines: Vec<Line> = syntax::visible_lines(text).collect();
-        let mut plan = Self { notes: notes(&lines), waves: waves(text, &lines), ..Self::default() };
+        let mut plan = Self { notes: notes(&lines), ..Self::default() };
+        match waves(text, &lines) {
+            Ok(waves) => plan.waves = waves,
+            Err(start) => plan.broken_graph = Some(start),
+        }
         let outlines = plan.outline(&lines);
         plan.follows_policy = outlines.iter().any(Outline::has_italic_goal);
         for (task, outline) in plan.tasks.iter_mut().zip(&outlines) {
@@ -266,7 +270,8 @@ fn notes(lines: &[Line]) -> String {
     dedent(&notes.iter().map(|line| line.text).collect::<Vec<_>>())
 }
 
-fn waves(text: &str, lines: &[Line]) -> Vec<Vec<Reference>> {
+/// The error is where a graph starts that cannot be read.
+fn waves(text: &str, lines: &[Line]) -> Result<Vec<Vec<Reference>>, Span> {
     #[derive(serde::Deserialize)]
     struct Graph<'a> {
         #[serde(borrow)]
@@ -281,8 +286,12 @@ fn waves(text: &str, lines: &[Line]) -> Vec<Vec<Reference>> {
     let graph = section(lines, |title| title.contains("dependencygraph"));
     let code = graph.iter().skip_while(|line| line.kind != LineKind::Code);
     let code: Vec<&Line> = code.take_while(|line| line.kind == LineKind::Code).collect();
-    let (Some(first), Some(last)) = (code.first(), code.last()) else { return Vec::new() };
-    let Ok(graph) = serde_json::from_str::<Graph>(&text[first.start..last.end]) else { return Vec::new() };
+    let (Some(first), Some(last)) = (code.first(), code.last()) else { return Ok(Vec::new()) };
+    let json = &text[first.start..last.end];
+    if !json.contains("\"waves\"") {
+        return Ok(Vec::new());
+    }
+    let graph: Graph = serde_json::from_str(json).map_err(|_| Span::of_line(first))?;
     let reference = |task: &serde_json::value::RawValue| {
         let written = task.get().trim_matches('"');
         let start = syntax::offset(written, text);
@@ -290,5 +299,5 @@ fn waves(text: &str, lines: &[Line]) -> Vec<Vec<Reference>> {
         let span = Span { line, start, end: start + written.len() };
         Some(Reference { text: written.to_owned(), target: Target::One(Id::task(written)?.key()), span })
     };
-    graph.waves.into_iter().map(|wave| wave.tasks.into_iter().filter_map(reference).collect()).collect()
+    Ok(graph.waves.into_iter().map(|wave| wave.tasks.into_iter().filter_map(reference).collect()).collect())
 }

@@ -1,6 +1,6 @@
 use crate::config::Target;
 use crate::lint::header::Header;
-use crate::lint::loader::{self, Quirk, loader};
+use crate::lint::loader::{self, Quirk, lists, loader};
 use crate::lint::rules::shared::{IF_NEWER, suggest};
 use crate::lint::{Document, Finding, Rule, Severity, Workspace};
 
@@ -14,7 +14,7 @@ Claude Code leaves the agent every tool, and `reasoningEffort` on Copilot sets n
 `sandbox_mode = \"read-only\"` in a role, and the role can still write.
 
 A key that cf-gen merely does not know is a warning, since hosts add keys; list a new one under `lint.known`.
-Another host's key for the same thing is an error where it drops the agent.",
+Another host's key is an error where it drops the agent.",
 };
 
 pub fn check(agent: &Document, header: &Header, host: Target, workspace: &Workspace, findings: &mut Vec<Finding>) {
@@ -41,6 +41,9 @@ pub fn check(agent: &Document, header: &Header, host: Target, workspace: &Worksp
         findings.push(match own.mistaken.get(key).or(own.effort_key.as_ref().filter(|_| is_effort_elsewhere)) {
             Some(right) => Finding { severity, ..finding.help(format!("its key for this is `{right}`")) },
             None if is_effort_elsewhere => Finding { severity, ..finding.help("it takes no effort from this file") },
+            None if drops && loader::all().any(|other| lists(&other.agents.keys, key)) => {
+                Finding { severity, ..finding.help("it is another host's key; remove it") }
+            }
             None => suggest(finding, key, known(), IF_NEWER),
         });
     }

@@ -3,6 +3,7 @@
 mod duplicate;
 mod effort;
 mod key;
+mod location;
 mod model;
 mod name;
 mod required;
@@ -20,15 +21,17 @@ pub static FAMILY: Family = Family {
         &model::RULE,
         &effort::RULE,
         &tools::RULE,
+        &location::RULE,
         &duplicate::RULE,
     ],
     checks: &[Check::Document(check_document), Check::Project(duplicate::check)],
 };
 
 fn check_document(agent: &Document, workspace: &Workspace, findings: &mut Vec<Finding>) {
+    findings.extend(location::check(agent));
     let (Kind::Agent, &[host]) = (agent.kind, agent.readers.as_slice()) else { return };
     let Some(header) = syntax::check(agent, findings) else { return };
-    required::check(agent, header, host, findings);
+    required::check(agent, header, host, workspace, findings);
     findings.extend(name::check(agent, header));
     key::check(agent, header, host, workspace, findings);
     findings.extend(model::check(agent, header, host, workspace));

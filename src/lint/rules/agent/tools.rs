@@ -12,7 +12,7 @@ Each host has its own tool names and its own way to list them. Gemini CLI reject
 or `Bash`. On OpenCode, one agent with `tools: Read, Grep` invalidates the whole configuration.
 
 In Claude Code, `Bash(git diff *)` under `tools` does not narrow anything: the agent gets all of Bash. That is
-a warning.",
+a warning, as is a name in the wrong letter case or from another host, which leaves the agent without the tool.",
 };
 
 pub fn check(agent: &Document, header: &Header, host: Target, workspace: &Workspace) -> Option<Finding> {
@@ -33,12 +33,18 @@ pub fn check(agent: &Document, header: &Header, host: Target, workspace: &Worksp
             let finding = report(format!("{name} gives this agent all of Bash, whatever the pattern says"));
             return Some(finding.help("write `Bash` if that is meant, or leave it out").at_most(Severity::Warning));
         }
+        if let Some(right) = own.tools.iter().find(|own| own.eq_ignore_ascii_case(tool)) {
+            let finding = report(format!("{name} has no tool `{tool}`")).help(format!("write `{right}`"));
+            return Some(if has(Quirk::DropsForeignTool) { finding } else { finding.at_most(Severity::Warning) });
+        }
         let owner = Target::ALL.iter().find(|other| lists(&loader(**other).agents.tools, tool))?;
-        // Only the names of Claude Code's style are sure to be foreign: the lists are not complete.
-        (has(Quirk::DropsForeignTool) && tool.starts_with(char::is_uppercase)).then(|| {
-            let message =
-                format!("`{tool}` is a tool of {}, and {name} cannot run an agent that names it", owner.host().name);
-            report(message).help(format!("its own tools include {}", own.tools.join(", ")))
-        })
+        // The lists are not complete, so only a name in another style than the host's is sure to be foreign.
+        own.tools.first().filter(|own| own.starts_with(char::is_uppercase) != tool.starts_with(char::is_uppercase))?;
+        let (fate, severity) = match has(Quirk::DropsForeignTool) {
+            true => ("cannot run an agent that names it", Severity::Error),
+            false => ("has none of that name", Severity::Warning),
+        };
+        let finding = report(format!("`{tool}` is a tool of {}, and {name} {fate}", owner.host().name));
+        Some(finding.help(format!("its own tools include {}", own.tools.join(", "))).at_most(severity))
     })
 }

@@ -5,8 +5,8 @@ pub static RULE: Rule = Rule {
     id: "drift/behind",
     severity: Severity::Warning,
     summary: "An ejected copy is behind the template that it replaces",
-    explanation: "The built-in or shared template has changed since it was ejected, and the copy hides that change. `cf- \
-        gen upgrade` merges it in and keeps your edits.",
+    explanation: "The built-in or shared template has changed since it was ejected, and the copy hides that change. \
+        `cf-gen upgrade` merges it in and keeps your edits.",
 };
 
 pub fn check(workspace: &Workspace, findings: &mut Vec<Finding>) {

@@ -8,8 +8,8 @@ pub static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A generated file was made by an older cf-gen",
     explanation: "The lock names an older version of cf-gen, and this version makes other text. Nobody on the team need \
-        have changed anything. Run `cf-gen generate` and commit the result, or pin CI to the version in .cf- \
-        gen/lock.json.",
+        have changed anything. Run `cf-gen generate` and commit the result, or pin CI to the version in \
+        .cf-gen/lock.json.",
 };
 
 pub fn finding(path: &RelPath, change: &Change, version: &str) -> Finding {

@@ -1,5 +1,5 @@
 use jsonc_parser::ast::StringLit;
-use regex::Regex;
+use regex::RegexBuilder;
 
 use super::file::HookFile;
 use crate::lint::{Finding, Rule, Severity};
@@ -16,8 +16,10 @@ write `.*spawn_agent`.",
 
 pub fn check(file: &HookFile, matcher: &StringLit) -> Option<Finding> {
     let (pattern, host) = (&*matcher.value, file.host);
+    // Only the syntax matters, so the limit stops the costly compilation at once.
+    let compiled = || RegexBuilder::new(pattern).size_limit(0).build();
     // Look-around is valid for hosts that are written in JavaScript.
-    if pattern != "*" && !pattern.contains("(?") && matches!(Regex::new(pattern), Err(regex::Error::Syntax(_))) {
+    if pattern != "*" && !pattern.contains("(?") && matches!(compiled(), Err(regex::Error::Syntax(_))) {
         return Some(file.finding(&RULE, matcher, "this matcher is not a valid regular expression"));
     }
     let tools = || file.document.loaders().flat_map(|(_, loader)| &loader.agents.tools);

@@ -55,6 +55,9 @@ impl<'a> Reader<'a, '_> {
                 &setting.name,
                 format!("`{key}` cannot stand at the top, only `{}`", support.only_keys.join("` and `")),
             );
+        } else if lists(&support.events, key) {
+            let finding = self.file.finding(&RULE, &setting.name, format!("outside `hooks`, `{key}` never runs"));
+            self.findings.push(finding.help("put the events in an object `hooks`"));
         }
         match (support.setting_types.get(key).map(String::as_str), &setting.value) {
             (None, _) | (Some("string"), Value::StringLit(_)) | (Some("object"), Value::Object(_)) => {}
@@ -96,6 +99,9 @@ impl<'a> Reader<'a, '_> {
             self.report(value, "this handler has no `type`, such as \"command\"");
         } else if kind.is_none_or(|kind| kind == "command") && !has_command {
             self.report(value, "this handler has no command");
+        }
+        if let Some(kind) = handler.get_string("type").filter(|kind| has_command && kind.value != "command") {
+            self.report(kind, "a handler that runs a command needs the `type` \"command\"");
         }
         if let Some(timeout) = handler.get("timeout").filter(|timeout| timeout.value.as_number_lit().is_none()) {
             self.report(&timeout.value, "`timeout` must be a number");

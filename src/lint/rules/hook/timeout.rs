@@ -8,8 +8,8 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A hook's timeout is in the wrong unit",
     explanation: "\
-Gemini CLI counts `timeout` in milliseconds, where other hosts count seconds. A hook copied with `\"timeout\":
-10` is ended before it can answer.",
+Gemini CLI counts `timeout` in milliseconds, where other hosts count seconds. A hook copied with a `timeout`
+of 10 is ended before it can answer.",
 };
 
 /// No process starts and answers in less.

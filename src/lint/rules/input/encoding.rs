@@ -12,12 +12,13 @@ pub static RULE: Rule = Rule {
 Hosts read prompts as UTF-8. They drop a file in another encoding, or show the model noise.
 
 UTF-16 with a byte order mark is still checked in full, and `--fix` saves it as UTF-8. Any other encoding
-would have to be guessed, so convert the file yourself, as with `iconv -f SHIFT_JIS -t UTF-8`.",
+would have to be guessed, so convert the file yourself, as with `iconv -f SHIFT_JIS -t UTF-8`. For a skill's
+scripts and data, which no host loads, this is a warning.",
 };
 
 pub fn check(document: &Document) -> Option<Finding> {
     // cf-gen reads these itself, and understands UTF-16.
-    let is_read_by_cf_gen = matches!(document.kind, Kind::Override | Kind::Spec | Kind::Ledger);
+    let is_read_by_cf_gen = matches!(document.kind, Kind::Override | Kind::Spec | Kind::Ledger | Kind::Stray);
     if document.encoding == UTF_8 || is_read_by_cf_gen || (document.kind == Kind::Bundled && !document.is_markdown()) {
         return None;
     }

@@ -15,7 +15,7 @@ Overrides are Jinja templates. To keep `{{` as text, put it between `{% raw %}` 
 pub fn check(workspace: &Workspace) -> Option<Finding> {
     let error = workspace.outputs()?.as_ref().err()?;
     let file = error.file.as_deref().map(|file| file.trim_start_matches("./"));
-    if workspace.unreadable.iter().any(|(path, _)| Some(path.as_str()) == file) {
+    if workspace.unreadable.iter().any(|unreadable| Some(unreadable.path.as_str()) == file) {
         return None;
     }
     let finding = match file.filter(|file| workspace.exists(file)) {

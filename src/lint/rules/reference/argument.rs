@@ -8,8 +8,8 @@ pub static RULE: Rule = Rule {
     summary: "A skill relies on `$1` or the like, which its host reads otherwise",
     explanation: "\
 `$1` is the first argument on OpenCode, the second on Claude Code and Copilot, and plain text on Codex and
-Gemini CLI. Those two also leave `$ARGUMENTS` as it is, and only Claude Code and OpenCode run `` !`command`
-``. Hosts that substitute do so inside code blocks too, which breaks shell snippets.
+Gemini CLI. Those two also leave `$ARGUMENTS` as it is, and only Claude Code and OpenCode run
+`` !`command` ``. Hosts that substitute do so inside code blocks too, which breaks shell snippets.
 
 Say it in words, as in \"the feature that the user named\". In a shell snippet, `${1}` is safe from `$1`. A
 skill gets one finding, at the first use.",
@@ -64,7 +64,7 @@ pub fn check(skill: &Document, layout: &Layout) -> Option<Finding> {
 fn is_price(rest: &str) -> bool {
     let has_decimals = rest.strip_prefix(['.', ',']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     has_decimals
-        || [" per ", " million", " billion", " each", " a ", "/mo", "/day", "/h"]
+        || [" per ", " million", " billion", " each", " a ", "/mo", "/day", "/h", "-$", "–$"]
             .iter()
             .any(|unit| rest.starts_with(unit))
 }

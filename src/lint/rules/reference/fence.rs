@@ -6,8 +6,9 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A code fence is never closed",
     explanation: "\
-Everything below an unclosed fence is code: a model may take the orders there for an example, and most rules
-skip them. The slip is often higher up, where a block that shows other fences needs a longer fence of its own.",
+Everything below an unclosed fence is code: a model may take the orders there for an example, most rules
+skip them, and tasks and criteria there do not count. The slip is often higher up, where a block that shows other
+fences needs a longer fence of its own.",
 };
 
 pub fn check(document: &Document, layout: &Layout) -> Option<Finding> {

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use crate::lint::document::{below, resolve, split_path};
 use crate::lint::names::is_workflow_skill;
-use crate::lint::prose::{Layout, Sentence};
+use crate::lint::prose::{Layout, Sentence, leading};
 use crate::lint::{Document, Finding, Kind, Rule, Severity, Workspace};
 
 pub static RULE: Rule = Rule {
@@ -10,9 +10,9 @@ pub static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A prompt points to a file that is not there",
     explanation: "\
-An agent that is sent to a missing file stops, or makes its content up. This rule reads Markdown links, and
-paths in backticks such as `references/x.md` or `../other-skill/SKILL.md`. It looks beside the file, in the
-skill's folder and in the project's.
+An agent that is sent to a missing file stops, or makes its content up. This rule reads Markdown links,
+paths in backticks such as `../other-skill/SKILL.md`, and in a skill bare ones such as references/x.md. It looks
+beside the file, in the skill's folder and in the project's.
 
 It is an error when the file clearly belongs to the skill: it is linked, the skill has the folder that the
 path starts with, or the skill is a `kiro-*` one. Otherwise the path may be meant in another project, and it
@@ -34,12 +34,14 @@ pub fn check(document: &Document, layout: &Layout, workspace: &Workspace, findin
     let text = &document.text;
     let in_skill = document.skill_dir.as_ref().and_then(|folder| document.path.as_str().strip_prefix(folder));
     let is_sample = in_skill.is_some_and(|path| path.split('/').any(|part| SAMPLE_DIRS.contains(&part)));
-    let links = memchr::memmem::find_iter(text.as_bytes(), "](").filter(|at| !is_sample && !layout.is_code(*at));
-    let links = links.filter_map(|at| link_target(&text[at + 2..])).map(|path| (path, true));
+    let links = memchr::memchr_iter(b']', text.as_bytes()).filter(|at| !is_sample && !layout.is_code(*at));
+    let links = links.filter_map(|at| link_target(text, at)).map(|path| (path, true));
+    let slashes = memchr::memchr_iter(b'/', text.as_bytes()).filter(|_| in_skill.is_some());
+    let bare = slashes.filter_map(|at| bare_path(text, at).filter(|_| !layout.is_code(at))).map(|path| (path, false));
     let quoted = layout.inline.iter().filter_map(|span| quoted_path(&text[span.clone()])).map(|path| (path, false));
 
     let mut verdicts = HashMap::new();
-    for (path, is_link) in links.chain(quoted) {
+    for (path, is_link) in links.chain(quoted).chain(bare) {
         let verdict = verdicts.entry((path, is_link)).or_insert_with(|| missing(document, path, is_link, workspace));
         let span = document.span_of(path);
         if let Some(severity) = verdict.filter(|_| is_meant_to_exist(&Sentence::around(text, &span))) {
@@ -49,9 +51,25 @@ pub fn check(document: &Document, layout: &Layout, workspace: &Workspace, findin
     }
 }
 
-fn link_target(rest: &str) -> Option<&str> {
-    let rest = &rest[..rest.floor_char_boundary(MAX_PATH_BYTES)];
-    Some(&rest[..rest.find([')', '#', '?', ' ', '\n'])?]).filter(|path| is_file_path(path))
+/// The path in `[text](path)`, or in a line `[label]: path`, whose `]` is at `bracket`.
+fn link_target(text: &str, bracket: usize) -> Option<&str> {
+    let rest = &text[bracket + 1..text.floor_char_boundary(bracket + MAX_PATH_BYTES)];
+    let defined = || {
+        let target = rest.strip_prefix(": ")?.lines().next()?.trim();
+        let (_, label) =
+            text[text.ceil_char_boundary(bracket.saturating_sub(MAX_PATH_BYTES))..bracket].rsplit_once('\n')?;
+        (label.starts_with('[') && !label.starts_with("[^") && !target.contains(' ')).then_some(target)
+    };
+    rest.strip_prefix('(').or_else(defined)?.split([')', '#', '?', ' ', '\n']).next().filter(|path| is_file_path(path))
+}
+
+/// A word such as references/x.md, whose first `/` is at `slash`.
+fn bare_path(text: &str, slash: usize) -> Option<&str> {
+    let before = BUNDLE_DIRS.iter().find_map(|dir| text[..slash].strip_suffix(dir))?;
+    let path = leading(&text[before.len()..text.floor_char_boundary(slash + MAX_PATH_BYTES)], "/.-_");
+    let is_word =
+        before.ends_with(char::is_whitespace) && !text[before.len() + path.len()..].starts_with(['*', '{', '<', ']']);
+    Some(path.trim_end_matches('.')).filter(|path| is_word && is_file_path(path))
 }
 
 /// The path that `code` is, or the script that it runs.
@@ -59,6 +77,7 @@ fn quoted_path(code: &str) -> Option<&str> {
     memchr::memchr(b'/', code.as_bytes())?;
     let mut words = code.split_whitespace();
     let word = words.find(|word| !["python", "python3", "bash", "sh", "node"].contains(word))?;
+    let word = word.split_once("SKILL_DIR}/").map_or(word, |(_, inside)| inside);
     word.split('#').next().filter(|path| path.contains('/') && is_file_path(path))
 }
 
@@ -110,7 +129,8 @@ fn is_meant_to_exist(sentence: &Sentence) -> bool {
         || (["to", "in"].contains(&verb)
             && ["write ", "save ", "output ", "store "].iter().any(|word| sentence.before.contains(word)));
     let is_example = !["see", "read"].contains(&verb)
-        && ["example", "e.g", "such as", "for instance", "例"].iter().any(|word| sentence.before.contains(word));
+        && (verb == "like"
+            || ["example", "e.g", "such as", "for instance", "例"].iter().any(|word| sentence.before.contains(word)));
     let is_optional = sentence.mentions(&[
         "would",
         "if it exists",

@@ -5,6 +5,7 @@ use crate::files::Text;
 use crate::lint::document::{has_extension, resolve, split_path};
 use crate::lint::prose::{Layout, char_before};
 use crate::lint::{Document, Finding, Kind, Rule, Severity, Workspace};
+use crate::spec::prose_lines;
 
 pub static RULE: Rule = Rule {
     id: "ref/import",
@@ -88,10 +89,10 @@ impl Walk<'_> {
     }
 }
 
-/// The paths after `@` that are surely files, and not people or packages.
+/// The paths after `@` that are surely files, and not people or packages. A comment imports nothing.
 fn imports(text: &str) -> Vec<&str> {
     let layout = Layout::of(text);
-    let marks = memchr::memchr_iter(b'@', text.as_bytes());
+    let marks = prose_lines(text).flat_map(|line| line.text.match_indices('@').map(move |(at, _)| line.start + at));
     let marks = marks.filter(|at| char_before(text, *at).is_none_or(char::is_whitespace) && !layout.is_code(*at));
     let words =
         marks.filter_map(|at| text[at + 1..].split(|c: char| !c.is_alphanumeric() && !"/.-_".contains(c)).next());

@@ -28,6 +28,9 @@ pub static FAMILY: Family = Family {
 };
 
 fn check(document: &Document, workspace: &Workspace, findings: &mut Vec<Finding>) {
+    if matches!(document.kind, Kind::Spec | Kind::Ledger) && document.is_markdown() {
+        findings.extend(fence::check(document, &Layout::of(&document.text)));
+    }
     if !document.is_prompt() {
         return;
     }

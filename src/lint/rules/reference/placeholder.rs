@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     explanation: "\
 `{{LUNA_MODEL}}` in a finished prompt reaches the model as it stands. Fill it in, or make the file an override
 in `.cf-gen/`, where templates are rendered. Jinja in lower case, such as `{{ limits.workers }}`, is a
-warning.
+warning, except in skills other than `kiro-*`, which often name their own variables so.
 
 Spec and steering templates hold placeholders on purpose, and skills may name those. Code blocks, sentences
 about replacing a placeholder, and the bundled files and inline code of skills other than `kiro-*` are skipped
@@ -28,8 +28,9 @@ pub fn check(document: &Document, layout: &Layout, workspace: &Workspace, findin
     for (span, name) in placeholders(text) {
         let is_upper = !name.contains(|c: char| c.is_ascii_lowercase());
         let is_quoted = layout.inline_at(span.start).is_some() && !(reads_inline_code && is_upper);
+        let is_own_variable = !is_upper && document.skill_dir.is_some() && !is_workflow;
         // `${{ … }}` belongs to GitHub Actions.
-        if is_quoted || layout.fence_at(span.start).is_some() || text[..span.start].ends_with('$') {
+        if is_quoted || is_own_variable || layout.fence_at(span.start).is_some() || text[..span.start].ends_with('$') {
             continue;
         }
         let is_for_templates = document.skill_dir.is_some() && workspace.names().placeholders.contains(name);

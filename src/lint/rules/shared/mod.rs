@@ -6,6 +6,9 @@ pub mod syntax;
 use crate::error::closest;
 use crate::lint::Finding;
 
+/// Keeps a project with many skills and many wrong names from comparing all with all.
+const MAX_COMPARED: usize = 100;
+
 /// Adds the known name that `typed` is likely a slip for, or else `otherwise`, as the help.
 pub fn suggest<S: AsRef<str>>(
     finding: Finding,
@@ -13,7 +16,7 @@ pub fn suggest<S: AsRef<str>>(
     known: impl IntoIterator<Item = S>,
     otherwise: &str,
 ) -> Finding {
-    match closest(typed, known) {
+    match closest(typed, known.into_iter().take(MAX_COMPARED)) {
         Some(likely) => finding.help(format!("did you mean `{}`?", likely.as_ref())),
         None => finding.help(otherwise),
     }

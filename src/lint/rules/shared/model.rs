@@ -14,6 +14,9 @@ pub fn model(
     host: Target,
     workspace: &Workspace,
 ) -> Option<Finding> {
+    if entry.value.is_number() || entry.value.is_bool() {
+        return Some(Finding::new(rule, document, entry.span(), "`model` must be a model's name"));
+    }
     // What follows `[` is an option, such as a context size.
     let id = entry.value.as_str()?.split('[').next()?.trim();
     if id.is_empty() || id.contains("{{") || workspace.knows(id) {

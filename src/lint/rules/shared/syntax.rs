@@ -1,7 +1,9 @@
 //! A header that hosts cannot read, or read as something else than was written.
 
+use serde_yaml::Value;
+
 use crate::lint::finding::Fix;
-use crate::lint::header::{Fault, Header, Slip, quoted};
+use crate::lint::header::{Entry, Fault, Header, Slip, quoted};
 use crate::lint::loader::Quirk;
 use crate::lint::prose::leading;
 use crate::lint::{Document, Finding, Rule, Severity};
@@ -33,7 +35,7 @@ fn slips(rule: &'static Rule, document: &Document, header: &Header, findings: &m
         findings.push(match repair.slip {
             Slip::Preamble => report("hosts see no frontmatter unless `---` is the very start of the file")
                 .help("move what stands above it to below the frontmatter"),
-            Slip::FullWidthColon => report("YAML does not take a full-width colon").help("write `: ` in ASCII"),
+            Slip::Colon => report("YAML needs an ASCII colon and a space after a key").help("write `: `"),
             Slip::Unquoted => report("this value is not valid YAML without quotes, and not every host forgives that")
                 .help("put it in double quotes")
                 .at_most(if is_forgiven { Severity::Warning } else { Severity::Error }),
@@ -44,20 +46,32 @@ fn slips(rule: &'static Rule, document: &Document, header: &Header, findings: &m
 /// Valid YAML that a host cuts short.
 pub fn cuts(rule: &'static Rule, document: &Document, header: &Header, findings: &mut Vec<Finding>) {
     for entry in &header.entries {
-        let (Some(value), written) = (entry.value.as_str(), &document.text[entry.value_span.clone()]) else { continue };
-        if let Some(host) = document.reader_that(Quirk::CutsAtDashes).filter(|_| value.contains("---")) {
+        if let Some(host) = document.reader_that(Quirk::CutsAtDashes).filter(|_| has_dashes(&entry.value)) {
             let message = format!("{host} ends the frontmatter at the `---` in `{}`", entry.key);
             findings.push(Finding::new(rule, document, entry.span(), message).help("use fewer dashes"));
         }
-        // `#123` or `#general` is part of a sentence, where `# note` is meant as a comment.
-        let comment = written.strip_prefix(value).filter(|rest| rest.starts_with(' ')).map(str::trim_start);
-        let is_text = |comment: &&str| comment.strip_prefix('#').is_some_and(|word| !leading(word, "").is_empty());
-        if let Some(comment) = comment.filter(is_text).filter(|_| entry.key == "description") {
-            let finding =
-                Finding::new(rule, document, document.span_of(comment), "YAML drops the description from ` #` on");
-            let fix = Fix::Replace { span: entry.value_span.clone(), text: quoted(written) };
-            findings
-                .push(finding.help("put the description in double quotes").with_fix(fix).at_most(Severity::Warning));
-        }
     }
+    findings.extend(header.get("description").and_then(|entry| cut_at_hash(rule, document, entry)));
+}
+
+fn has_dashes(value: &Value) -> bool {
+    match value {
+        Value::Sequence(items) => items.iter().any(has_dashes),
+        Value::Mapping(entries) => entries.values().any(has_dashes),
+        _ => value.as_str().is_some_and(|text| text.contains("---")),
+    }
+}
+
+fn cut_at_hash(rule: &'static Rule, document: &Document, entry: &Entry) -> Option<Finding> {
+    let (value, written) = (entry.value.as_str()?, &document.text[entry.value_span.clone()]);
+    let (kept, lost) = written.split_at(written.find(" #")? + 1);
+    // `#123` or `#general` is part of a sentence. `# note` after a whole sentence is meant as a comment.
+    let is_text = !leading(&lost[1..], "").is_empty();
+    let is_comment = !is_text && (kept.ends_with("  ") || value.ends_with(['.', '。', '!', '?']));
+    if is_comment || !kept.split_whitespace().eq(value.split_whitespace()) {
+        return None;
+    }
+    let finding = Finding::new(rule, document, document.span_of(lost), "YAML drops the description from ` #` on");
+    let fix = is_text.then(|| Fix::Replace { span: entry.value_span.clone(), text: quoted(written) });
+    Some(finding.help("put the description in double quotes").with_fix(fix).at_most(Severity::Warning))
 }

@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     summary: "One host sees two skills of one name",
     explanation: "\
 With two skills of one name, Codex injects neither, OpenCode picks one at random, and others let one hide the
-other. Rename or delete one.
+other. Rename or delete one. Where it is not known what the host does, this is a warning.
 
 Identical copies in the folders of different hosts count as one skill. Only Codex is confused even by those,
 when they are in both `.agents/skills` and `.codex/skills`.",
@@ -35,7 +35,9 @@ pub fn check(workspace: &Workspace, findings: &mut Vec<Finding>) {
         let Some((host, first)) = clashes.reduce(|first, _| first) else { continue };
         let fate =
             host.and_then(|host| Some(format!("; {} {}", host.host().name, loader(host).skills.clash.as_ref()?)));
+        let is_sure = fate.is_some() || split_path(first.folder()).0 == skills_dir;
         let message = format!("{} is also called `{}`{}", first.path, skill.name(), fate.unwrap_or_default());
-        findings.push(Finding::new(&RULE, skill, skill.name_span(), message).help("rename or delete one of them"));
+        let finding = Finding::new(&RULE, skill, skill.name_span(), message).help("rename or delete one of them");
+        findings.push(if is_sure { finding } else { finding.at_most(Severity::Warning) });
     }
 }

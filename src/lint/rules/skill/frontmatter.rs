@@ -12,10 +12,10 @@ given twice, or broken YAML, Codex, Gemini CLI, OpenCode and Copilot drop the sk
 metadata.
 
 A value with `: ` in it needs quotes. Most hosts forgive that, so it is a warning unless Copilot reads the
-skill. Claude Code ends the frontmatter at `---` even inside a value, and YAML drops an unquoted value from `
-#` on.
+skill. Claude Code ends the frontmatter at `---` even inside a value, and YAML drops an unquoted value from
+a `#` on.
 
-`--fix` adds the quotes, replaces a full-width colon, and removes blank lines above the frontmatter.",
+`--fix` adds the quotes, mends the colon after a key, and removes blank lines above the frontmatter.",
 };
 
 pub fn check<'a>(skill: &'a Document, findings: &mut Vec<Finding>) -> Option<&'a Header> {

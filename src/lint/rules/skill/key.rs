@@ -38,6 +38,11 @@ fn wrong_type(skill: &Document, entry: &Entry) -> Option<Finding> {
         ("metadata", value) if value.as_mapping().is_none_or(|map| map.values().any(is_nested)) => {
             Some(report("`metadata` must map names to text"))
         }
+        (key @ ("disable-model-invocation" | "user-invocable"), value)
+            if !value.is_bool() && !matches!(value.as_str(), Some("true" | "false")) =>
+        {
+            Some(report(&format!("`{key}` must be `true` or `false`")))
+        }
         ("argument-hint", Value::Sequence(_)) => {
             let host = skill.reader_that(Quirk::DropsListHint)?;
             let written = &skill.text[entry.value_span.clone()];
@@ -62,7 +67,7 @@ fn unknown(skill: &Document, entry: &Entry, workspace: &Workspace) -> Option<Fin
             report(format!("unknown key `{key}`")),
             key,
             known,
-            "keep your own keys under `metadata`",
+            "keep your own keys under `metadata`, or list them in `lint.known`",
         ));
     }
     let (host, loader) = skill.loaders().next()?;

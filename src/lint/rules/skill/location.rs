@@ -1,3 +1,4 @@
+use crate::lint::classify::is_skills_dir;
 use crate::lint::document::below;
 use crate::lint::loader::Quirk;
 use crate::lint::{Document, Finding, Rule, Severity};
@@ -12,6 +13,14 @@ Gemini CLI look only one folder deep. Codex follows a linked folder, but skips a
 link. None of them says so.",
 };
 
+const NO_FOLDER: &str = "the skill has no folder of its own";
+
+pub fn check_stray(file: &Document) -> Option<Finding> {
+    let is_skill = file.readers.iter().any(|host| is_skills_dir(*host, file.folder())) && file.has_description();
+    let stem = file.file_name().split('.').next()?;
+    is_skill.then(|| Finding::in_file(&RULE, &file.path, NO_FOLDER).help(format!("move it to {stem}/SKILL.md")))
+}
+
 pub fn check(skill: &Document) -> Option<Finding> {
     let mut dirs = skill.readers.iter().flat_map(|host| &host.host().skills.reads);
     let (_, inside) = dirs.find_map(|dir| below(skill.path.as_str(), dir.as_str()))?;
@@ -19,7 +28,7 @@ pub fn check(skill: &Document) -> Option<Finding> {
     let (message, help) = if skill.file_name() != "SKILL.md" {
         (format!("hosts do not load `{}`", skill.file_name()), "rename it to SKILL.md")
     } else if depth == 0 {
-        ("the skill has no folder of its own".to_owned(), "move it to NAME/SKILL.md")
+        (NO_FOLDER.to_owned(), "move it to NAME/SKILL.md")
     } else if let Some(host) = skill.reader_that(Quirk::DropsNested).filter(|_| depth > 1) {
         (format!("{host} does not look for skills this deep"), "move its folder directly into the skills folder")
     } else {

@@ -30,12 +30,15 @@ pub static FAMILY: Family = Family {
 };
 
 fn check_document(document: &Document, workspace: &Workspace, findings: &mut Vec<Finding>) {
-    if document.kind == Kind::Bundled {
-        findings.extend(sidecar::check(document));
+    match document.kind {
+        Kind::Skill => check_skill(document, workspace, findings),
+        Kind::Bundled => findings.extend(sidecar::check(document)),
+        Kind::Stray => findings.extend(location::check_stray(document)),
+        _ => {}
     }
-    if document.kind != Kind::Skill {
-        return;
-    }
+}
+
+fn check_skill(document: &Document, workspace: &Workspace, findings: &mut Vec<Finding>) {
     findings.extend(location::check(document));
     findings.extend(size::check(document));
     if let Some(header) = frontmatter::check(document, findings) {

@@ -20,7 +20,9 @@ const MAX_CHARACTERS: usize = 64;
 
 pub fn check(skill: &Document, header: &Header) -> Option<Finding> {
     let folder = skill.skill_name().unwrap_or_default();
-    let help = if is_well_formed(folder) {
+    let help = if folder.parse::<f64>().is_ok() {
+        format!("write `name: \"{folder}\"`")
+    } else if is_well_formed(folder) {
         format!("write `name: {folder}`")
     } else {
         "give the skill and its folder a name such as `pdf-tools`".to_owned()

@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     explanation: "\
         Kiro offers to start a task only on a line of the form `- [ ] 1.1 Title`. cf-gen also reads tasks with the \
         number first, with a bold or prefixed number, or in a heading, but the other tools that share the file may \
-        not. A checkbox with no number between tasks is no task for any of them.\n\n\
+        not. A checkbox with no number between tasks is no task for any of them, and a dependency graph that \
+        is not valid JSON orders nothing.\n\n\
         `--fix` rewrites `1. [ ] Title`, and a box with slips of spacing or width.",
 };
 
@@ -32,6 +33,10 @@ pub fn check(plan: &Parsed<Plan>, findings: &mut Vec<Finding>) {
         let message =
             format!("Kiro cannot start task {}{}: {fault}", first.id, others(tasks.iter().filter(is_styled).count()));
         findings.push(plan.finding(&RULE, first.span, message).help("write each task as `- [ ] 1.1 Title`"));
+    }
+    if let Some(graph) = plan.content.broken_graph {
+        let finding = plan.finding(&RULE, graph, "the dependency graph cannot be read, so its waves are ignored");
+        findings.push(finding.help(r#"write it as JSON: `{"waves": [{"id": 0, "tasks": ["1.1"]}]}`"#));
     }
     let (Some(first), Some(last)) = (tasks.first(), tasks.last()) else { return };
     let between = || plan.content.stray_boxes.iter().filter(|it| (first.span.line..last.span.line).contains(&it.line));

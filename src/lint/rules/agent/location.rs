@@ -1,0 +1,19 @@
+use crate::lint::classify::is_agents_dir;
+use crate::lint::{Document, Finding, Kind, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    id: "agent/location",
+    severity: Severity::Warning,
+    summary: "An agent's file has a name that its host does not load",
+    explanation: "\
+Codex reads `.codex/agents/NAME.toml`, so a Markdown agent copied there from another host is never loaded.
+Antigravity reads `.agents/agents/NAME/agent.md`.",
+};
+
+pub fn check(file: &Document) -> Option<Finding> {
+    let host =
+        file.readers.first().filter(|host| file.kind == Kind::Stray && is_agents_dir(**host, file.folder()))?.host();
+    let path = host.agents.as_ref().filter(|_| file.has_description())?.path.replace("{name}", "NAME");
+    let finding = Finding::in_file(&RULE, &file.path, format!("{} does not load this file as an agent", host.name));
+    Some(finding.help(format!("it reads {path}")))
+}
