@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
+use super::adopt::is_stock_cc_sdd;
 use super::conflict::{Conflict, Note};
 use super::draft::{Change, Draft, Reason, folders_of, hash_of, read_disk, with_endings_of};
+use super::edit::readable;
 use super::lock::{self, Lock};
 use super::owned::Owned;
 use crate::compile::{Content, Output};
@@ -81,6 +83,12 @@ impl Plan {
             *path == self.lock_file && stored.as_ref().is_some_and(restamped)
         };
         !self.conflicts.is_empty() || self.changes().any(|(path, change)| !is_restamp(path, change))
+    }
+
+    /// Whether a file in the way is one of cc-sdd's.
+    pub fn meets_cc_sdd(&self) -> bool {
+        let paths = self.conflicts.iter().filter_map(Conflict::forceable_path);
+        paths.filter_map(|path| self.draft.read(path).ok()?).any(|bytes| is_stock_cc_sdd(&readable(&bytes)))
     }
 
     /// The hash of cf-gen.yaml, if only `install` has written to it.

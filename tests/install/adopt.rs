@@ -1,5 +1,4 @@
-//! cf-gen ships none of cc-sdd's text, so most of these run the real installer:
-//! `CC_SDD=PATH/TO/cc-sdd/dist/cli.js cargo test --test install -- --ignored`.
+//! cf-gen ships none of cc-sdd's text, so most of these need its real installer. `.ci/adoption` runs them.
 
 use crate::support::{Project, Run};
 use crate::{BEGIN, SKILL, TEMPLATE};
@@ -87,4 +86,14 @@ fn stock_skills_leave_every_folder_that_a_host_reads() {
     project.write("CLAUDE.md", "Written since.\n").run("uninstall").succeeds().says(".cf-gen/adopted");
     assert!(project.exists(".claude/skills/kiro-impl/SKILL.md") && project.exists(".cf-gen/adopted/CLAUDE.md"));
     assert_eq!(project.read("CLAUDE.md"), "Written since.\n");
+}
+
+#[test]
+#[ignore = "needs cc-sdd from npm"]
+fn generate_points_to_adoption_when_cc_sdd_is_installed_over_it() {
+    let project = Project::installed("codex");
+    cc_sdd(&project, "--codex-skills");
+    project.changes_nothing("generate", 1).says("cf-gen install --adopt").never_says("add --force");
+    project.run("install --adopt").succeeds();
+    project.changes_nothing("generate --check", 0);
 }

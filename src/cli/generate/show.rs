@@ -172,7 +172,9 @@ fn show_conflict(conflict: &Conflict, most_diff_lines: usize) {
 
 fn show_ways_out(plan: &Plan, keeping: Keeping) {
     terminal::note(format_args!("\n{}; nothing was changed.", counted(plan.conflicts.len(), "conflict")));
-    if let Some(path) = plan.conflicts.iter().find_map(Conflict::forceable_path) {
+    if keeping == Keeping::Offered && plan.meets_cc_sdd() {
+        terminal::note("cc-sdd's files are among them; `cf-gen install --adopt` sets those aside.");
+    } else if let Some(path) = plan.conflicts.iter().find_map(Conflict::forceable_path) {
         if keeping == Keeping::Offered {
             terminal::note(format_args!("To take a file over, name it in {CONFIG_FILE}: `keep: [{path}]`."));
         }
