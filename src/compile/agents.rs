@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_yaml::Mapping;
 
-use super::{Compiler, Content, Origin, Output, Packaging, Rendered, header};
+use super::{Compiler, Content, Output, Packaging, Rendered, header};
 use crate::config::{AgentFormat, AgentSupport, Model, Settings, Source, Target};
 use crate::error::{Error, Result};
 use crate::files::{RelPath, yaml};
@@ -73,11 +73,11 @@ pub fn outputs(compiler: &Compiler, target: Target) -> Result<Vec<Output>> {
         let templates: Vec<&str> = [template].into_iter().chain((!has_memory).then_some(MEMORY)).collect();
         let body = compiler.prompt(agent.kind.as_str(), &templates, &scope)?;
 
-        let keys = compiler.engine.render(&[&format!("hosts/{target}/agent.yaml")], &scope)?;
-        let keys: Mapping = yaml::parse(&keys.text).map_err(|error| keys.locate(error))?;
+        let written = compiler.engine.render(&[&format!("hosts/{target}/agent.yaml")], &scope)?;
+        let keys: Mapping = yaml::parse(&written.text).map_err(|error| written.locate(error))?;
         let rendered = match support.format {
-            AgentFormat::Markdown => header::with_frontmatter(&keys, body, template, source)?,
-            AgentFormat::Toml => as_toml(keys, body, template, source)?,
+            AgentFormat::Markdown => header::with_frontmatter(&keys, &written, body, source)?,
+            AgentFormat::Toml => as_toml(keys, &written, body, source)?,
         };
         outputs.push(Output {
             path: path(support, &agent.name)?,
@@ -88,7 +88,7 @@ pub fn outputs(compiler: &Compiler, target: Target) -> Result<Vec<Output>> {
     Ok(outputs)
 }
 
-fn as_toml(mut keys: Mapping, body: Rendered, template: &str, source: &Source) -> Result<Rendered> {
+fn as_toml(mut keys: Mapping, written: &Rendered, body: Rendered, source: &Source) -> Result<Rendered> {
     const PROMPT_KEY: &str = "developer_instructions";
     let failed = |cause: String| Error::failed(cause).in_file(&source.file).at_line(1);
     keys.insert(PROMPT_KEY.into(), body.text.as_str().into());
@@ -98,9 +98,10 @@ fn as_toml(mut keys: Mapping, body: Rendered, template: &str, source: &Source) -
     }
     // The prompt is a multi-line string that starts on the line after its key.
     let head_lines = text.lines().position(|line| line.starts_with(PROMPT_KEY)).map_or(0, |index| index + 1);
-    let header = Origin::new(template, source, 1);
-    let mut origins = vec![header.clone(); head_lines];
+    let mut origins = written.origins_of_keys(&text.split_inclusive('\n').take(head_lines).collect::<String>());
     origins.extend(body.origins);
-    origins.resize(text.lines().count(), header);
+    if let Some(last) = origins.last().cloned() {
+        origins.resize(text.lines().count(), last);
+    }
     Ok(Rendered { text, origins, ..body })
 }

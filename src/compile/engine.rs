@@ -64,6 +64,8 @@ impl Engine {
         environment.set_auto_escape_callback(|_| AutoEscape::None);
         environment.set_fuel(Some(FUEL));
         environment.set_debug(true);
+        // It would let a loop nest a value without end, and printing or dropping that overflows the stack.
+        environment.remove_global("namespace");
         let loaded = Arc::clone(&sources);
         environment.set_loader(move |name| Ok(load(&loaded, name)));
         for (name, value) in globals {

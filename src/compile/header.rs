@@ -3,7 +3,7 @@
 use serde_yaml::{Mapping, Value};
 
 use super::functions::Scope;
-use super::{Compiler, Origin, Rendered};
+use super::{Compiler, Rendered};
 use crate::config::{Source, Sources};
 use crate::error::{Error, Result};
 use crate::files::{markdown, yaml};
@@ -91,8 +91,8 @@ impl Compiler<'_> {
     }
 }
 
-/// Puts `header` above `body` as frontmatter.
-pub fn with_frontmatter(header: &Mapping, body: Rendered, template: &str, source: &Source) -> Result<Rendered> {
+/// Puts `header`, which was read from `written`, above `body` as frontmatter.
+pub fn with_frontmatter(header: &Mapping, written: &Rendered, body: Rendered, source: &Source) -> Result<Rendered> {
     let failed = |cause: String| Error::failed(cause).in_file(&source.file).at_line(1);
     let yaml = serde_yaml::to_string(header).map_err(|error| failed(error.to_string()))?;
     if yaml.contains("---") {
@@ -104,7 +104,7 @@ pub fn with_frontmatter(header: &Mapping, body: Rendered, template: &str, source
     if read_back.as_ref() != Some(header) {
         return Err(failed("the frontmatter does not read back as it was written".to_owned()));
     }
-    let key_line = |line: &str| line_of(source, line.split_inclusive(':').next().unwrap_or(line));
-    let origins = head.lines().map(|line| Origin::new(template, source, key_line(line)));
-    Ok(Rendered { origins: origins.chain(body.origins).collect(), text: head + &body.text, ..body })
+    let mut origins = written.origins_of_keys(&head);
+    origins.extend(body.origins);
+    Ok(Rendered { origins, text: head + &body.text, ..body })
 }

@@ -33,7 +33,8 @@ pub fn outputs(compiler: &Compiler, audience: &Audience) -> Result<Vec<Output>> 
         let rendered = if file == "SKILL.md" {
             let header = skill_header(compiler, skill, &stack.body, &readers, &scope)?;
             let body = compiler.prompt(skill, &templates, &scope)?;
-            header::with_frontmatter(&header, body, template, &stack.body)?
+            let written = Rendered::verbatim(stack.body.text.to_string(), &Origin::new(template, &stack.body, 1));
+            header::with_frontmatter(&header, &written, body, &stack.body)?
         } else if file.ends_with(".md") {
             compiler.prompt(fragments::skill_carrier(path), &templates, &scope)?
         } else {

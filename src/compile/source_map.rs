@@ -37,6 +37,20 @@ impl Rendered {
         }
     }
 
+    /// For each line of `head`, where this text states the same key. A line without one goes with the line above.
+    pub(super) fn origins_of_keys(&self, head: &str) -> Vec<Origin> {
+        let stated = |line: &str| {
+            let key = line.split([':', ' ']).next().filter(|key| !key.is_empty())?;
+            let mut lines = self.text.lines().zip(&self.origins);
+            lines.find_map(|(written, origin)| written.strip_prefix(key)?.starts_with(':').then_some(origin))
+        };
+        let origins = head.lines().scan(self.origins.first(), |above, line| {
+            *above = stated(line).or(*above);
+            above.cloned()
+        });
+        origins.collect()
+    }
+
     /// A file whose every line has the one origin.
     pub(super) fn verbatim(text: String, origin: &Origin) -> Self {
         let origins = (1..=text.lines().count()).map(|line| Origin { line, ..origin.clone() }).collect();

@@ -19,17 +19,23 @@ fn check(source: &Source) -> Result<()> {
         let closing = match rest.chars().next() {
             Some('{') => "}}",
             Some('%') => "%}",
+            Some('#') => "#}",
             _ => continue,
         };
-        let (tag, after) = rest.split_once(closing).unwrap_or((rest, ""));
         let refusal = |cause: String| {
             let line = source.text[..source.text.len() - rest.len()].matches('\n').count() + 1;
             Error::failed(cause).in_file(&source.file).at_line(line)
         };
+        let help = || format!("close it with `{closing}`; to keep braces as text, use {{% raw %}} and {{% endraw %}}");
+        let (tag, after) = match (closing, rest.split_once(closing)) {
+            ("#}", None) => return Err(refusal("`{#` begins a comment that never ends".to_owned()).help(help())),
+            ("#}", Some((_, after))) => ("", after),
+            (_, parts) => parts.unwrap_or((rest, "")),
+        };
         if tag.len() > MAX_TAG_BYTES {
-            return Err(refusal(format!("this tag is not closed within the limit of {MAX_TAG_BYTES} bytes")).help(
-                format!("close it with `{closing}`; to keep braces as text, use {{% raw %}} and {{% endraw %}}"),
-            ));
+            return Err(
+                refusal(format!("this tag is not closed within the limit of {MAX_TAG_BYTES} bytes")).help(help())
+            );
         }
         let statement = tag.trim_matches(|c: char| c.is_whitespace() || "%-+".contains(c));
         elifs += usize::from(statement.starts_with("elif"));

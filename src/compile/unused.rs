@@ -24,19 +24,18 @@ pub fn refuse(sources: &Sources) -> Result<()> {
                     || is_mentioned(name),
                 "a new fragment needs `carried_by: [SKILL]` in its frontmatter",
             ),
-            ["skills", skill, "SKILL.md"] => {
-                (!is_slip_for_builtin(sources, skill), "a new skill needs a name of its own")
-            }
+            ["skills", _, "SKILL.md"] => (!is_slip_for_builtin(name), "a new skill needs a name of its own"),
             ["skills", skill, bundled @ ..] if builtin::text(&format!("skills/{skill}/SKILL.md")).is_some() => {
                 (is_mentioned(&bundled.join("/")), "a new bundled file must be named in a prompt")
             }
             ["skills", skill, ..] => {
                 (skills::names(sources).any(|known| known == *skill), "a new skill needs a skills/NAME/SKILL.md")
             }
-            ["templates", language, _, ..] => (
-                Language::ALL.iter().any(|known| known.as_str() == *language),
-                "a template goes under a language, as in templates/en/",
+            ["templates", language, path @ ..] if !path.is_empty() && is_language(language) => (
+                !is_slip_for_builtin(&format!("templates/en/{}", path.join("/"))),
+                "a new template needs a name of its own",
             ),
+            ["templates", ..] => (false, "a template goes under a language, as in templates/en/"),
             _ => (is_mentioned(name), "a new partial must be included by a template"),
         };
         if !is_used {
@@ -48,8 +47,10 @@ pub fn refuse(sources: &Sources) -> Result<()> {
     Ok(())
 }
 
-fn is_slip_for_builtin(sources: &Sources, skill: &str) -> bool {
-    let mut builtins =
-        skills::names(sources).filter(|name| builtin::text(&format!("skills/{name}/SKILL.md")).is_some());
-    builtins.any(|name| strsim::osa_distance(name, skill) == 1)
+fn is_language(code: &str) -> bool {
+    Language::ALL.iter().any(|known| known.as_str() == code)
+}
+
+fn is_slip_for_builtin(name: &str) -> bool {
+    builtin::files().into_iter().map(|(known, _)| strsim::osa_distance(known, name)).min() == Some(1)
 }

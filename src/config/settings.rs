@@ -1,6 +1,5 @@
 //! cf-gen.yaml.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Deserialize;
@@ -42,7 +41,7 @@ pub struct Settings {
     pub roles: Roles,
     /// Values for the team's own templates, as `vars.NAME`.
     #[serde(deserialize_with = "or_default")]
-    pub vars: BTreeMap<String, serde_json::Value>,
+    pub vars: serde_json::Map<String, serde_json::Value>,
     /// Folders of shared policy, between the built-ins and .cf-gen/.
     #[serde(deserialize_with = "or_default")]
     pub extends: Vec<PathBuf>,
@@ -74,7 +73,7 @@ impl Default for Settings {
             limits: Limits::default(),
             tiers: TierTable::new(),
             roles: Roles::default(),
-            vars: BTreeMap::new(),
+            vars: serde_json::Map::new(),
             extends: Vec::new(),
             keep: Vec::new(),
             lint: LintSettings::default(),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::{CONFIG_FILE, Project, STATE_DIR};
 use crate::error::{Error, Result, closest};
-use crate::files::{RelPath, Text, merge};
+use crate::files::{ReadError, RelPath, Text, merge};
 use crate::policy::builtin;
 
 /// The folders of a layer that hold templates.
@@ -15,6 +15,8 @@ const TEMPLATE_DIRS: [&str; 7] = ["agents", "hosts", "memory", "partials", "poli
 const STATE_DIRS: [&str; 3] = ["adopted", "base", "saved"];
 /// The folders in which a user may add names; elsewhere a file must match a built-in.
 const OPEN_DIRS: [&str; 4] = ["partials/", "policy/", "skills/", "templates/"];
+/// What Windows and Python leave in folders unasked.
+const LITTER: [&str; 3] = ["Thumbs.db", "desktop.ini", "__pycache__"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layer {
@@ -92,7 +94,10 @@ impl Sources {
         let leaf = |path: &str| path.rsplit('/').next().unwrap_or(path).to_lowercase();
         let builtins = Self::builtin();
         let names = || builtins.stacks.keys();
-        let likely = closest(name, names()).or_else(|| names().find(|known| leaf(known) == leaf(name)));
+        let likely = match names().filter(|known| leaf(known) == leaf(name)).collect::<Vec<_>>().as_slice() {
+            [namesake] => Some(*namesake),
+            namesakes => closest(name, names()).or(namesakes.first().copied()),
+        };
         let help = match likely {
             Some(known) => format!("did you mean `{known}`? `cf-gen list` shows every name"),
             None => "`cf-gen list` shows every name".to_owned(),
@@ -104,7 +109,13 @@ impl Sources {
         let mut extensions = Vec::new();
         for (name, path) in list_layer(&root.join(folder), layer)? {
             let file = format!("{}/{name}", folder.to_string_lossy().trim_end_matches(['/', '\\']));
-            let text = Text::read(&path).map_err(|error| error.in_file(&file))?.content;
+            let text = Text::read(&path).map_err(|error| match error {
+                ReadError::Undecodable { .. } if !file.ends_with(".md") => {
+                    error.in_file(&file).help("only text is copied: save the file as UTF-8, or keep it elsewhere")
+                }
+                _ => error.in_file(&file),
+            });
+            let text = text?.content;
             merge::conflict(&text, &file).map_or(Ok(()), Err)?;
             let source = Source { layer, file, text: text.into() };
             let name = self.with_known_case(name.as_str());
@@ -174,7 +185,8 @@ fn list_layer(folder: &Path, layer: Layer) -> Result<Vec<(RelPath, PathBuf)>> {
                 }
                 (1, false, Layer::Project) => name.ends_with(".md") && !name.eq_ignore_ascii_case("README.md"),
                 (1, false, _) => false,
-                _ => !is_editor_leftover,
+                (2, ..) if name.eq_ignore_ascii_case("README.md") => false,
+                _ => !is_editor_leftover && !LITTER.contains(&&*name),
             }
         })
         .build();

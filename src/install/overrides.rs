@@ -8,7 +8,7 @@ use super::owned::Owned;
 use crate::config::{Project, STATE_DIR, Sources};
 use crate::error::{Error, Result, closest};
 use crate::files::{RelPath, Text, write_atomically};
-use crate::policy::{Agent, builtin};
+use crate::policy::{Agent, Language, builtin};
 
 const BASE_DIR: &str = ".cf-gen/base";
 
@@ -47,7 +47,6 @@ fn full_name(project: &Project, sources: &Sources, typed: &str) -> Result<String
         Ok(_) => "agents/worker.md",
         Err(_) => "",
     };
-    let language = project.settings.language;
     let guesses = [
         short.to_owned(),
         format!("{stem}.md"),
@@ -55,12 +54,12 @@ fn full_name(project: &Project, sources: &Sources, typed: &str) -> Result<String
         format!("skills/{stem}/SKILL.md"),
         format!("{stem}/SKILL.md"),
         agent.to_owned(),
-        format!("templates/{language}/{stem}.md"),
-        format!("templates/{language}/specs/{stem}.md"),
-        format!("templates/{language}/steering/{stem}.md"),
     ];
+    let templates = [project.settings.language, Language::English]
+        .map(|language| ["", "specs/", "steering/"].map(|folder| format!("templates/{language}/{folder}{stem}.md")));
+    let mut guesses = guesses.iter().chain(templates.as_flattened());
     let names = || sources.iter().map(|(name, _)| name);
-    if let Some(name) = guesses.iter().find_map(|guess| names().find(|name| name.eq_ignore_ascii_case(guess))) {
+    if let Some(name) = guesses.find_map(|guess| names().find(|name| name.eq_ignore_ascii_case(guess))) {
         return Ok(name.to_owned());
     }
     let tails = [format!("/{short}"), format!("/{stem}.md")];

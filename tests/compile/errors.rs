@@ -25,6 +25,8 @@ fn a_broken_template_is_named_with_its_line_and_nothing_is_written() {
         ("policy/freeze.md", b"Fine.\n{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}\n"),
         ("policy/freeze.md", b"Fine.\n{{ 'word ' * 400000 }}\n"),
         ("policy/freeze.md", b"Fine.\n{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}\n"),
+        ("policy/freeze.md", b"Fine.\n{% set ns = namespace() %}{% set ns.a = ns %}{{ ns }}\n"),
+        ("policy/freeze.md", b"Fine.\nCount with ${#files[@]}.\n\nMore.\n"),
         ("policy/freeze.md", b"Fine.\n{% if true %}\nUnclosed.\n"),
         ("policy/freeze.md", b"Use {{ skill('kiro-imp') }}.\n"),
         ("policy/freeze.md", b"Fine.\n\x93\xfa\x96\x7b\x8c\xea\n"),
@@ -36,6 +38,7 @@ fn a_broken_template_is_named_with_its_line_and_nothing_is_written() {
         ("skills/mine/SKILL.md", b"---\ndescription: a --- b\n---\nText.\n"),
         ("skills/mine/SKILL.md", b"---\ndescription: Mine\nname: yours\n---\nText.\n"),
         ("skills/My Skill/SKILL.md", b"---\ndescription: Mine\n---\nText.\n"),
+        ("skills/kiro-impl/logo.png", b"\x89PNG\0"),
         ("hosts/claude/agent.yaml", b"name: x\nmodel: [\n"),
     ];
     insta::assert_snapshot!(
@@ -57,6 +60,8 @@ fn an_override_that_matches_nothing_gets_a_suggestion() {
         "skills/kiro-impl/references/implementor.md",
         "templates/specs/design.md",
         "partials/dispach.md",
+        "AGENTS.md",
+        "templates/en/specs/desgin.md",
     ];
     insta::assert_snapshot!(files.map(|file| refusal(&project, file, b"Text.\n")).join("\n"));
 }

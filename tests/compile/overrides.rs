@@ -37,7 +37,9 @@ fn layers_wrap_one_another_from_the_built_in_outwards() {
         project.write(&format!("{layer}/policy/hardening.after.md"), format!("After {name}."));
     }
     project.write("../team/policy/hardening.md", "Shared body.\n").write("../team/README.md", "Ours.\n");
-    project.write("../team/docs/notes.md", "Not a template.\n");
+    for other in ["docs/notes.md", "policy/README.md", "policy/Thumbs.db", "skills/kiro-impl/__pycache__/a.pyc"] {
+        project.write(&format!("../team/{other}"), "Not a template.\n");
+    }
     project.write("cf-gen.yaml", "targets: [codex]\nextends: [../team]\n").run("generate").succeeds();
     let expected = "Before own.\n\nBefore shared.\n\nShared body.\n\nAfter shared.\n\nAfter own.\n";
     assert!(project.read(".agents/skills/kiro-harden/SKILL.md").contains(expected));
@@ -92,4 +94,35 @@ fn every_generated_line_of_an_override_is_traced_to_its_own_line() {
                 .says(&format!(".cf-gen/policy/freeze.md:{source_line}"));
         }
     }
+}
+
+#[test]
+fn vars_keep_the_order_in_which_they_are_written() {
+    let project = Project::new();
+    let template = "{{ vars|list|join }} {{ vars.steps|list|join }}{{ '!' if vars.absent is defined else '.' }}\n";
+    project.write(".cf-gen/memory/AGENTS.after.md", template);
+    project.write("cf-gen.yaml", "targets: [codex]\nvars: {z: 0, steps: {c: 1, a: 2, b: 3}}\n");
+    project.run("generate").succeeds();
+    assert_eq!(files_with(&project, "\nzsteps cab.\n"), ["AGENTS.md"]);
+}
+
+#[test]
+fn a_loop_cannot_nest_a_value_and_a_comment_may_hold_anything() {
+    let project = configured("targets: [codex]\n");
+    let nesting = "{% set a = 7 %}{% for i in range(30000) %}{% set a = [a] %}{{ a if loop.last else '' }}{% endfor %}";
+    project.write(".cf-gen/memory/AGENTS.after.md", format!("{{# {{{{ {} #}}Got {nesting}.\n", "x ".repeat(999)));
+    project.run("generate").succeeds();
+    assert_eq!(files_with(&project, "Got [7]."), ["AGENTS.md"]);
+}
+
+#[test]
+fn a_template_may_be_translated_or_added() {
+    let project = Project::new();
+    project
+        .write(".cf-gen/templates/de/specs/design.md", "# Entwurf\n")
+        .write(".cf-gen/templates/en/specs/adr.md", "# ADR\n");
+    project.run("install --target codex --lang de").succeeds();
+    assert_eq!(project.read(".kiro/settings/templates/specs/design.md"), "# Entwurf\n");
+    assert_eq!(project.read(".kiro/settings/templates/specs/adr.md"), "# ADR\n");
+    assert_eq!(project.run("eject tasks").succeeds().stdout, ".cf-gen/templates/en/specs/tasks.md\n");
 }

@@ -88,6 +88,9 @@ fn why_names_the_source_line_even_below_a_hand_edit() {
     why(SKILL, "Ask Legal.").succeeds().says(".cf-gen/policy/freeze.after.md:2\n  Ask Legal.");
     why("AGENTS.md", "Ask Legal.").succeeds().says(".cf-gen/memory/AGENTS.after.md:2");
     why(".claude/settings.json", "cf-gen").succeeds().says("hosts/claude/hooks.json");
+    why(".claude/agents/cf-sol.md", "model:").succeeds().says("hosts/claude/agent.yaml:3\n  model:");
+    why(".codex/agents/cf-reviewer.toml", "effort").succeeds().says("hosts/codex/agent.yaml:6");
+    why(SKILL, "description:").succeeds().says("skills/kiro-impl/SKILL.md:2");
     why(SKILL, "by hand").exits(1).says("written by hand");
     why("AGENTS.md", "mine").exits(1).says("not inside");
     why("cf-gen.yaml", "targets").exits(1).says("does not generate");
