@@ -1,9 +1,8 @@
 use super::Outcome;
 use super::terminal::{self, BOLD, GREEN, RED, YELLOW, styled};
-use crate::config::Project;
 use crate::error::Result;
-use crate::install::FolderGuard;
 use crate::install::doctor::{self, Diagnosis, Health, Section};
+use crate::install::{self, FolderGuard};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -13,7 +12,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let project = Project::installed()?;
+    let project = install::installed_project()?;
     let _guard = FolderGuard::acquire(&project.root)?;
     let sections = doctor::examine(&project);
     if args.json {

@@ -45,7 +45,7 @@ pub fn run(args: Args) -> Result<Outcome> {
 
 fn generate(args: &Args) -> Result<Outcome> {
     let _guard = FolderGuard::acquire(&Project::root_around(Path::new("."))?)?;
-    let project = Project::installed()?;
+    let project = install::installed_project()?;
     let plan = install::plan(&project, if args.force { Mode::Force } else { Mode::Stop })?;
     let action = match (args.check, args.diff) {
         (true, diff) => Action::Check { diff, remedy: "run `cf-gen generate`" },

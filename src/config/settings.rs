@@ -8,9 +8,9 @@ use serde::Deserializer;
 use super::lint::LintSettings;
 use super::prices::Prices;
 use super::tiers::{Roles, TierTable};
-use super::{CONFIG_FILE, STATE_DIR, Target};
-use crate::error::{Error, Result};
-use crate::files::{RelPath, versioned, yaml};
+use super::{AGENTS_MD, CONFIG_FILE, STATE_DIR, Target};
+use crate::error::{Error, ErrorKind, Result};
+use crate::files::{RelPath, merge, versioned, yaml};
 use crate::policy::{Language, Limits};
 
 /// The configuration of cf-gen in one project.
@@ -87,6 +87,9 @@ impl Settings {
 
     /// Parses the text of a cf-gen.yaml. Targets come back sorted, each once.
     pub fn parse(text: &str) -> Result<Self> {
+        if let Some(conflict) = merge::conflict(text, CONFIG_FILE) {
+            return Err(Error { kind: ErrorKind::Failed, ..conflict });
+        }
         let at = |key, error: Error| error.in_file(CONFIG_FILE).at_line(line_of(text, key));
         // A newer format may have keys that this one rejects, so its version is the error to show.
         if let Ok(stated) = yaml::parse::<versioned::Stated>(text) {
@@ -103,9 +106,13 @@ impl Settings {
             let help = format!("write `targets: [codex, claude]`, choosing from: {}", known.join(", "));
             return Err(at("targets", Error::failed("`targets` names no host").help(help)));
         }
-        if [STATE_DIR, ".git"].iter().any(|folder| settings.kiro_dir.is_within(folder)) {
+        let top = settings.kiro_dir.as_str().split('/').next().unwrap_or_default();
+        if [STATE_DIR, CONFIG_FILE, AGENTS_MD, ".git", "~"].iter().any(|taken| top.eq_ignore_ascii_case(taken)) {
             let cause = format!("`{}` cannot be the Kiro folder", settings.kiro_dir);
-            return Err(at("kiro_dir", Error::failed(cause).help("choose a folder of its own, such as .kiro")));
+            return Err(at(
+                "kiro_dir",
+                Error::failed(cause).help("choose a folder of its own inside the project, such as .kiro"),
+            ));
         }
         Ok(settings)
     }

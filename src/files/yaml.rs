@@ -16,6 +16,15 @@ const MAX_BRACKETS: usize = 1000;
 /// Even a few aliases, or one inside its own anchor, copy the text a hundred times.
 const MAX_BYTES_WITH_ALIASES: usize = 16 << 10;
 
+/// The parser speaks of Rust's types.
+const PLAIN_WORDS: [(&str, &str); 5] = [
+    ("expected a nonzero u16", "expected a whole number from 1 to 65535"),
+    ("expected u32", "expected a whole number"),
+    ("expected a boolean", "expected true or false"),
+    ("expected a sequence", "expected a list, as in [a, b]"),
+    ("invalid type: unit value", "the value is missing"),
+];
+
 /// Parses `text`. The error has a line of `text`; the caller adds the file.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     check_limits(text)?;
@@ -61,7 +70,7 @@ pub fn check_limits(text: &str) -> Result<()> {
 }
 
 fn explain(failure: &serde_yaml::Error, text: &str) -> Error {
-    let message = failure.to_string().replace("a nonzero u16", "a whole number from 1 to 65535");
+    let message = PLAIN_WORDS.iter().fold(failure.to_string(), |message, (term, words)| message.replace(term, words));
     let line = failure.location().map(|location| location.line());
     let line = line.and_then(|section| repeated_key_line(&message, text, section)).or(line);
     let message = message.split_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
@@ -71,12 +80,18 @@ fn explain(failure: &serde_yaml::Error, text: &str) -> Error {
             let typed = quoted.next().unwrap_or_default();
             format!("{section}{}", error::unknown("key", typed, quoted.filter(|key| !key.is_empty())))
         }
-        None => message.to_owned(),
+        None => match message.split_once("expected struct ") {
+            Some((found, _)) => format!("{found}expected keys with values"),
+            None => message.to_owned(),
+        },
     };
     let error = Error::failed(cause).at_line(line);
     // A full-width colon makes its line a plain word, and the parser stumbles only on the next one.
     let suspects = (1..).zip(text.lines()).take(line.unwrap_or(0)).skip(line.unwrap_or(0).saturating_sub(2));
     for (number, suspect) in suspects {
+        if suspect.trim_start_matches(' ').starts_with('\t') {
+            return error.help(format!("line {number} is indented with a tab; YAML needs spaces"));
+        }
         let code = suspect.split('#').next().unwrap_or_default();
         if let Some(mark) = code.chars().find(|c| "：，、［］｛｝\u{3000}\u{a0}“”".contains(*c)) {
             return error.help(format!("line {number} has {mark:?}; YAML needs ASCII punctuation and spaces"));

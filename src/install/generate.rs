@@ -7,8 +7,19 @@ use super::lock::LOCK_FILE;
 use super::plan::{Mode, Plan};
 use crate::compile::{self, Output};
 use crate::config::{Project, Sources, Target};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::RelPath;
+
+/// The project around the current folder, which must have an install.
+pub fn installed_project() -> Result<Project> {
+    let root = Project::root_around(Path::new("."))?;
+    Project::installed().map_err(|error| unless_outdated(&root, error))
+}
+
+/// A newer cf-gen may have written keys and values that this one rejects. Its lock then has the error to show.
+pub(super) fn unless_outdated(root: &Path, in_settings: Error) -> Error {
+    start(root, &[], Mode::Stop).err().unwrap_or(in_settings)
+}
 
 /// What `generate` would do.
 pub fn plan(project: &Project, mode: Mode) -> Result<Plan> {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use semver::Version;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -12,14 +13,13 @@ use crate::files::{RelPath, merge, versioned};
 
 pub const LOCK_FILE: &str = ".cf-gen/lock.json";
 pub const FORMAT: u32 = 1;
-pub const THIS_VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Paths are where the files really are, once links are followed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lock {
     pub version: u32,
     /// The version of cf-gen that wrote it.
-    pub cf_gen: String,
+    pub cf_gen: Version,
     /// The hash of cf-gen.yaml when nobody but `install` had written to it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub config: Option<String>,
@@ -54,7 +54,7 @@ impl Default for Lock {
     fn default() -> Self {
         Self {
             version: FORMAT,
-            cf_gen: THIS_VERSION.to_owned(),
+            cf_gen: this_version(),
             config: None,
             files: BTreeMap::new(),
             templates: BTreeMap::new(),
@@ -81,7 +81,7 @@ impl Lock {
 
     /// How the cf-gen that wrote this compares with the one that is running.
     pub fn age(&self) -> std::cmp::Ordering {
-        precedence(&self.cf_gen).cmp(&precedence(THIS_VERSION))
+        self.cf_gen.cmp_precedence(&this_version())
     }
 }
 
@@ -97,9 +97,6 @@ pub fn to_json(stored: &impl Serialize) -> Result<String> {
     Ok(serde_json::to_string_pretty(stored).map_err(Error::failed)? + "\n")
 }
 
-/// Orders versions by their numbers, and a pre-release before its release.
-fn precedence(version: &str) -> (Vec<u64>, bool) {
-    let version = version.split('+').next().unwrap_or_default();
-    let numbers = version.split('-').next().unwrap_or_default();
-    (numbers.split('.').map(|number| number.parse().unwrap_or(0)).collect(), numbers == version)
+pub fn this_version() -> Version {
+    env!("CARGO_PKG_VERSION").parse().expect("cargo accepts only a valid version")
 }

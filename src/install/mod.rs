@@ -28,7 +28,7 @@ pub use conflict::{Conflict, Note};
 pub use draft::{Change, Reason};
 pub use edit::HandEdit;
 pub use export::Export;
-pub use generate::{plan, plan_for};
+pub use generate::{installed_project, plan, plan_for};
 pub use overrides::{behind, eject};
 pub use plan::{Mode, Plan};
 pub use setup::{Installation, Request, detect_targets, install, names_targets};

@@ -7,7 +7,7 @@ use std::mem;
 use std::path::Path;
 
 use super::journal::Journal;
-use super::lock::{self, BlockRecord, EntriesRecord, Lock, THIS_VERSION};
+use super::lock::{self, BlockRecord, EntriesRecord, Lock};
 use crate::error::{Error, Result};
 use crate::files::{RelPath, Text};
 
@@ -48,8 +48,8 @@ impl Owned {
 
     fn admit(&mut self, root: &Path, file: &RelPath, mut lock: Lock) -> Result<Lock> {
         if lock.age() == Ordering::Greater {
-            let needed = &lock.cf_gen;
-            return Err(Error::failed(format!("written by cf-gen {needed}, and this is the older {THIS_VERSION}"))
+            let (needed, running) = (&lock.cf_gen, lock::this_version());
+            return Err(Error::failed(format!("written by cf-gen {needed}, and this is the older {running}"))
                 .in_file(file)
                 .help(format!("upgrade cf-gen to {needed} or later; this version would undo the newer one's work")));
         }
@@ -102,8 +102,8 @@ impl Owned {
     }
 
     /// The version that made the files, if it is older than this one.
-    pub fn older_version(&self) -> Option<&str> {
-        self.locks.iter().find(|lock| lock.age() == Ordering::Less).map(|lock| lock.cf_gen.as_str())
+    pub fn older_version(&self) -> Option<String> {
+        self.locks.iter().find(|lock| lock.age() == Ordering::Less).map(|lock| lock.cf_gen.to_string())
     }
 }
 

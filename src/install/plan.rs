@@ -71,7 +71,7 @@ impl Plan {
     }
 
     /// The version of cf-gen that made the files, if it is older than this one.
-    pub fn older_version(&self) -> Option<&str> {
+    pub fn older_version(&self) -> Option<String> {
         self.owned.older_version()
     }
 

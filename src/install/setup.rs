@@ -53,7 +53,8 @@ pub fn install(root: &Path, request: &Request) -> Result<Installation> {
         }
         request.targets.iter().for_each(|target| config.add_target(*target));
         wishes.write(config);
-    })?;
+    })
+    .map_err(|error| generate::unless_outdated(root, error))?;
     if !wishes.are_met(&settings) || !request.targets.iter().all(|target| settings.targets.contains(target)) {
         return Err(cannot_edit());
     }
@@ -89,10 +90,12 @@ pub(super) fn edit_config(stored: Option<&[u8]>, edit: impl FnOnce(&mut ConfigTe
     let mut config = if stored.is_some() { ConfigText(file.text.to_owned()) } else { ConfigText::default() };
     edit(&mut config);
     let parse = |text: &str| Settings::parse(&text.replace("\r\n", "\n"));
-    let settings = parse(&config.0).map_err(|error| {
-        // A fault of syntax in a file that was fine is the edit's, not the user's.
-        let is_broken = yaml::parse::<serde_yaml::Value>(&config.0).is_err();
-        if is_broken && parse(file.text).is_ok() { cannot_edit() } else { error }
+    let is_readable = |text: &str| yaml::parse::<Option<Settings>>(text).is_ok();
+    let settings = parse(&config.0).map_err(|error| match (is_readable(file.text), is_readable(&config.0)) {
+        // The message must quote the file that the user can see.
+        (false, _) => parse(file.text).err().unwrap_or(error),
+        (true, false) => cannot_edit(),
+        (true, true) => error,
     })?;
     Ok((settings, file.with_text(&config.0)))
 }

@@ -27,7 +27,7 @@ pub fn uninstall(root: &Path, targets: &[Target], mode: Mode) -> Result<Removal>
         // Broken settings or overrides must not stand in the way of leaving.
         return remove_all(&project.unwrap_or(Project { root: root.to_owned(), settings: Settings::default() }), mode);
     }
-    let project = project?;
+    let project = project.map_err(|error| generate::unless_outdated(root, error))?;
     let configured = &project.settings.targets;
     if let Some(absent) = targets.iter().find(|target| !configured.contains(target)) {
         let names: Vec<_> = configured.iter().map(|target| target.as_str()).collect();

@@ -95,3 +95,9 @@ fn installs_never_nest() {
     project.write("app/cf-gen.yaml", "targets: [codex]\n").run("-C app generate").succeeds();
     project.changes_nothing("install --target codex", 1).says("already installed in app");
 }
+
+#[test]
+fn an_error_quotes_the_file_as_the_user_has_it() {
+    let project = Project::new();
+    project.write("cf-gen.yaml", "targets: codex\n").changes_nothing("install --target claude", 2).says("\"codex\"");
+}

@@ -71,3 +71,13 @@ fn a_lock_cannot_order_the_deletion_of_other_files() {
     project.changes_nothing("uninstall", 2).says(LOCK).says("damaged");
     assert!(outside.exists());
 }
+
+#[test]
+fn settings_that_only_a_newer_cf_gen_knows_are_put_down_to_the_version() {
+    let project = Project::installed("codex,claude");
+    project.append("cf-gen.yaml", "added_later: true\n").changes_nothing("generate", 2).says("unknown key");
+    edit_lock(&project, |lock| lock["cf_gen"] = json!("10.2.0-rc.1"));
+    for line in ["generate", "generate --check", "doctor", "install", "uninstall --target claude"] {
+        project.changes_nothing(line, 2).says("upgrade cf-gen to 10.2.0-rc.1");
+    }
+}

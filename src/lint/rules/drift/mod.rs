@@ -49,7 +49,7 @@ fn judge(plan: &Plan, findings: &mut Vec<Finding>) {
         findings.push(match (change.reason, plan.older_version()) {
             (Reason::Orphan, _) => orphaned::finding(path),
             (Reason::Missing, _) => missing::finding(path),
-            (_, Some(version)) => outdated::finding(path, change, version),
+            (_, Some(version)) => outdated::finding(path, change, &version),
             (Reason::New, _) => missing::finding(path),
             _ if change.before.is_none() => missing::finding(path),
             _ => stale::finding(path, change),
