@@ -1,6 +1,6 @@
 //! What stops a plan, and what the user should merely hear of.
 
-use super::edit::HandEdit;
+use super::edit::{HandEdit, SourceState};
 use crate::error::Error;
 use crate::files::RelPath;
 
@@ -9,6 +9,8 @@ pub enum Conflict {
     Edited { path: RelPath, edit: HandEdit },
     /// The same, where the sources no longer make the file.
     EditedOrphan(RelPath),
+    /// The same, for a block or an entry in a file of the user's.
+    EditedOrphanPart(RelPath),
     /// Text that cf-gen has no record of writing.
     Foreign(RelPath),
     /// A file that cannot be changed safely, even by force.
@@ -18,7 +20,10 @@ pub enum Conflict {
 impl Conflict {
     pub fn forceable_path(&self) -> Option<&RelPath> {
         match self {
-            Self::Edited { path, .. } | Self::EditedOrphan(path) | Self::Foreign(path) => Some(path),
+            Self::Edited { path, .. }
+            | Self::EditedOrphan(path)
+            | Self::EditedOrphanPart(path)
+            | Self::Foreign(path) => Some(path),
             Self::Unusable(_) => None,
         }
     }
@@ -36,13 +41,24 @@ impl Conflict {
                     Some(file) => format!("{file}:{}", origin.line),
                     None => format!("{0}:{1} (`cf-gen eject {0}`)", origin.template, origin.line),
                 });
-                let homes = homes.collect::<Vec<_>>().join(" and ");
-                let help = (!homes.is_empty()).then(|| format!("the edit belongs in {homes}"));
-                Error { help, ..Error::refused("was edited by hand").in_file(path).at_line(edit.line) }
+                let (cause, joiner) = match edit.sources {
+                    SourceState::Unchanged => ("was edited by hand", " and "),
+                    SourceState::Changed => ("was edited by hand, and differs by newer sources too", " or "),
+                };
+                let homes = homes.collect::<Vec<_>>().join(joiner);
+                let has_agent_keys = edit.origins.iter().any(|origin| origin.template.ends_with("/agent.yaml"));
+                let tiers = if has_agent_keys { "; set a model or effort under `tiers` in cf-gen.yaml" } else { "" };
+                let help = (!homes.is_empty()).then(|| format!("the edit belongs in {homes}{tiers}"));
+                Error { help, ..Error::refused(cause).in_file(path).at_line(edit.line) }
             }
             Self::EditedOrphan(path) => Error::refused("was edited by hand, and is no longer generated")
                 .in_file(path)
                 .help("delete it if you do not need it"),
+            Self::EditedOrphanPart(path) => {
+                Error::refused("cf-gen's part of this file was edited by hand, and is no longer generated")
+                    .in_file(path)
+                    .help("undo that edit, or take cf-gen's block or entry out of the file")
+            }
             Self::Foreign(path) => Error::refused("holds text that cf-gen has no record of writing").in_file(path),
             Self::Unusable(error) => error.clone(),
         }
@@ -66,6 +82,8 @@ pub enum Note {
     },
     /// No longer wanted, but edited.
     Left(RelPath),
+    /// The same, for a block or an entry.
+    LeftPart(RelPath),
     Unreachable(RelPath),
     /// An entry of `keep` that names nothing.
     IdleKeep(RelPath),

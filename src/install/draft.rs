@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::config::STATE_DIR;
 use crate::error::{Error, Result};
-use crate::files::{LineEnding, ReadError, RelPath, Text, content_hash, read_bytes};
+use crate::files::{LineEnding, MAX_FILE_BYTES, ReadError, RelPath, Text, content_hash, read_bytes};
 
 const BOM: &str = "\u{feff}";
 
@@ -69,6 +69,10 @@ impl Draft {
     }
 
     fn set_like(&mut self, path: &RelPath, after: Option<Vec<u8>>, reason: Reason, mode_of: &RelPath) -> Result<()> {
+        if after.as_ref().is_some_and(|bytes| bytes.len() as u64 > MAX_FILE_BYTES) {
+            let cause = format!("would grow past the limit of {} MiB", MAX_FILE_BYTES >> 20);
+            return Err(Error::failed(cause).in_file(path).help("make the file smaller"));
+        }
         let before = match self.changes.remove(path) {
             Some(earlier) => earlier.before,
             None => read_disk(&self.root, path)?,
@@ -128,9 +132,10 @@ pub fn files_below(root: &Path, folder: &RelPath) -> Vec<RelPath> {
     files
 }
 
-/// A file's hash, whatever its line ends.
+/// A file's hash, whatever its line ends, and whatever an editor has done to the last of them.
 pub fn hash_of(bytes: &[u8]) -> String {
-    Text::decode(bytes).map_or_else(|_| content_hash(bytes), |text| content_hash(text.content))
+    Text::decode(bytes)
+        .map_or_else(|_| content_hash(bytes), |text| content_hash([text.content.trim_end(), "\n"].concat()))
 }
 
 /// `text` with the line ends of the file that it replaces.

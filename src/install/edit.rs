@@ -19,14 +19,28 @@ pub struct HandEdit {
     pub diff: String,
     /// For each template that made changed lines, the first of them.
     pub origins: Vec<Origin>,
+    pub sources: SourceState,
+}
+
+/// Since the file was written. Only its hash is recorded, so a change of the sources shows in the diff as well.
+#[derive(Clone, Copy)]
+pub enum SourceState {
+    Unchanged,
+    Changed,
+}
+
+impl SourceState {
+    pub(super) fn of(mut recorded: impl Iterator<Item = impl AsRef<str>>, wanted_hash: &str) -> Self {
+        if recorded.any(|hash| hash.as_ref() == wanted_hash) { Self::Unchanged } else { Self::Changed }
+    }
 }
 
 impl HandEdit {
     /// `found` stands after `lines_above` lines of its file.
-    pub(super) fn between(wanted: &Rendered, found: &str, lines_above: usize) -> Self {
+    pub(super) fn between(wanted: &Rendered, found: &str, lines_above: usize, sources: SourceState) -> Self {
         let diff = compare(&wanted.text, found);
         let mut edit =
-            Self { line: None, diff: diff.unified_diff().context_radius(1).to_string(), origins: Vec::new() };
+            Self { line: None, diff: diff.unified_diff().context_radius(1).to_string(), origins: Vec::new(), sources };
         for change in diff.ops().iter().filter(|change| change.tag() != DiffTag::Equal) {
             edit.line.get_or_insert(lines_above + change.new_range().start + 1);
             // Added lines belong with the line before them.
@@ -38,7 +52,7 @@ impl HandEdit {
     }
 
     pub(super) fn of_value(ours: &Value, theirs: &Value) -> Self {
-        Self { line: None, diff: format!("-{ours}\n+{theirs}\n"), origins: Vec::new() }
+        Self { line: None, diff: format!("-{ours}\n+{theirs}\n"), origins: Vec::new(), sources: SourceState::Unchanged }
     }
 }
 

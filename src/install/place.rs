@@ -1,16 +1,18 @@
 //! What to do about one path, for each kind of output.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use super::block::{self, Block, Placement};
 use super::conflict::{Conflict, Note};
 use super::draft::{Editable, Reason, hash_of, with_endings_of};
-use super::edit::{HandEdit, readable};
+use super::edit::{HandEdit, SourceState, readable};
 use super::json::{Document, Entry};
 use super::lock::{BlockRecord, EntriesRecord};
 use super::plan::{Mode, Plan};
 use crate::compile::Rendered;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::RelPath;
 
 impl Plan {
@@ -25,7 +27,7 @@ impl Plan {
             return Ok(());
         }
         if !recorded.contains(&found_hash) {
-            let edit = || HandEdit::between(wanted, &readable(&found), 0);
+            let edit = || HandEdit::between(wanted, &readable(&found), 0, SourceState::of(recorded.iter(), &hash));
             if !self.overrules(path, conflict(path, &recorded, edit))? {
                 return Ok(());
             }
@@ -58,6 +60,7 @@ impl Plan {
         let found = self.draft.read(path)?;
         let file = Editable::new(found.as_deref().unwrap_or_default(), path)?;
         let Some(block) = Block::find(file.text)? else {
+            refuse_link_as_text(&path.under(&self.draft.root), file.text)?;
             if !recorded.is_empty() {
                 block::refuse_hidden(file.text)?;
             }
@@ -73,7 +76,8 @@ impl Plan {
             return Ok(());
         }
         if !is_untouched(&body, &recorded) {
-            let edit = || HandEdit::between(wanted, &body, block.line);
+            let sources = SourceState::of(recorded.iter().map(|record| &record.hash), &hash);
+            let edit = || HandEdit::between(wanted, &body, block.line, sources);
             if !self.overrules(path, conflict(path, &recorded, edit))? {
                 return Ok(());
             }
@@ -94,7 +98,7 @@ impl Plan {
         let edited = edited_entries(&document, &recorded, &wanted)?;
         if let Some((ours, theirs)) = edited.first() {
             let conflict = if wanted.is_empty() {
-                Conflict::EditedOrphan(path.clone())
+                Conflict::EditedOrphanPart(path.clone())
             } else {
                 Conflict::Edited { path: path.clone(), edit: HandEdit::of_value(&ours.value, &theirs.value) }
             };
@@ -136,12 +140,11 @@ impl Plan {
         if !self.owned.entries(path).is_empty() {
             return self.place_entries(path, &json!({}));
         }
-        let edited = || Conflict::EditedOrphan(path.clone());
         let blocks = self.owned.blocks(path);
         if let Some(record) = blocks.first() {
             let file = Editable::new(&found, path)?;
             let Some(block) = Block::find(file.text)? else { return block::refuse_hidden(file.text) };
-            if is_untouched(&block.body(), &blocks) || self.overrules(path, edited())? {
+            if is_untouched(&block.body(), &blocks) || self.overrules(path, Conflict::EditedOrphanPart(path.clone()))? {
                 let rest = block.removed(record.placement).map(|text| file.with_text(&text));
                 self.draft.set(path, rest, Reason::Orphan)?;
             }
@@ -150,7 +153,7 @@ impl Plan {
         let is_ours = self.owned.hashes(path).contains(&hash_of(&found));
         if !is_ours && self.owned.is_template(path) {
             self.notes.push(Note::Left(path.clone()));
-        } else if is_ours || self.overrules(path, edited())? {
+        } else if is_ours || self.overrules(path, Conflict::EditedOrphan(path.clone()))? {
             self.draft.set(path, None, Reason::Orphan)?;
         }
         Ok(())
@@ -161,6 +164,7 @@ impl Plan {
         match (self.mode, conflict) {
             (Mode::Force, _) => self.save(path)?,
             (Mode::Release, Conflict::EditedOrphan(path)) => self.notes.push(Note::Left(path)),
+            (Mode::Release, Conflict::EditedOrphanPart(path)) => self.notes.push(Note::LeftPart(path)),
             (_, conflict) => self.conflicts.push(conflict),
         }
         Ok(self.mode == Mode::Force)
@@ -171,6 +175,15 @@ impl Plan {
         self.notes.push(Note::Saved { path: path.clone(), copy });
         Ok(())
     }
+}
+
+/// Where git cannot make links, as is usual on Windows, it writes the target's path. Adding to that would break the link.
+fn refuse_link_as_text(file: &Path, text: &str) -> Result<()> {
+    if text.is_empty() || text.contains('\n') || !file.with_file_name(text).is_file() {
+        return Ok(());
+    }
+    Err(Error::refused(format!("holds only the path {text}, like a link that git checked out as a file"))
+        .help("turn on git's core.symlinks and check it out again; if the path is meant as text, end its line"))
 }
 
 fn absence<T>(records: &[T]) -> Reason {

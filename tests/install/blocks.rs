@@ -98,3 +98,17 @@ proptest! {
         project.has_tree(&before);
     }
 }
+
+#[test]
+fn a_link_that_git_checked_out_as_text_gets_no_block() {
+    let project = Project::new();
+    project.write("AGENTS.md", "mine\n").write("CLAUDE.md", "AGENTS.md");
+    project.changes_nothing("install --target claude", 1).says("CLAUDE.md").says("core.symlinks");
+    project.append("CLAUDE.md", "\n").run("install --target claude").succeeds();
+}
+
+#[test]
+fn no_file_grows_too_large_to_be_read_back() {
+    let project = Project::new();
+    project.write("AGENTS.md", "a".repeat((8 << 20) - 100)).changes_nothing("install --target codex", 1).says("8 MiB");
+}

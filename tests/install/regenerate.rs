@@ -141,3 +141,31 @@ fn a_rewritten_file_keeps_its_mode() {
     project.run("install --target codex").succeeds();
     assert_eq!(project.path("AGENTS.md").metadata().unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[test]
+fn an_edited_model_is_sent_to_the_tier_table_and_newer_sources_are_not_blamed_on_the_user() {
+    let project = Project::installed("claude");
+    project.edit(".claude/agents/cf-sol.md", "model: opus", "model: sonnet");
+    project.changes_nothing("generate", 1).says("under `tiers`").never_says("newer sources");
+    project.change_policy("Ask Legal first.").changes_nothing("generate", 1).says("newer sources too").says(") or ");
+}
+
+#[test]
+fn what_an_editor_does_to_the_last_line_end_is_no_edit() {
+    let project = Project::installed("codex");
+    project.append(SKILL, "\n").write(TEMPLATE, project.read(TEMPLATE).trim_end());
+    project.changes_nothing("generate --check", 0);
+    project.run("uninstall").succeeds();
+    project.has_tree(&Default::default());
+}
+
+#[test]
+fn nobody_is_told_to_delete_their_own_file() {
+    let project = Project::new();
+    project.run("install --target codex,claude --hooks").succeeds();
+    project.edit("CLAUDE.md", "@./AGENTS.md", "Mine.").edit(".claude/settings.json", "\"timeout\": ", "\"timeout\": 9");
+    project.edit("cf-gen.yaml", "codex, claude", "codex");
+    project.changes_nothing("generate", 1).says("2 conflicts").says("cf-gen's part").never_says("delete");
+    project.run("lint").exits(1).says("drift/orphaned").never_says("delete");
+    project.run("uninstall").succeeds().says("part of CLAUDE.md").says("part of .claude/settings.json");
+}

@@ -147,6 +147,9 @@ fn show_note(note: &Note, is_applied: bool) {
         )),
         Note::OwnSetting { path, key } => terminal::warn(format_args!("{path} sets `{key}` itself; its value stays")),
         Note::Left(path) => terminal::note(format_args!("Kept {path}, which you have edited.")),
+        Note::LeftPart(path) => {
+            terminal::note(format_args!("Kept cf-gen's part of {path}, which you have edited; take it out by hand."));
+        }
         Note::Unreachable(path) => {
             terminal::warn(format_args!("{path} now leads outside the project, and is left alone"));
         }

@@ -41,6 +41,7 @@ fn judge(plan: &Plan, findings: &mut Vec<Finding>) {
     findings.extend(plan.conflicts.iter().map(|conflict| match conflict {
         Conflict::Edited { .. } => edited::finding(conflict.error()),
         Conflict::EditedOrphan(path) => orphaned::edited(path),
+        Conflict::EditedOrphanPart(_) => finding_of(&orphaned::RULE, conflict.error(), GENERATE),
         Conflict::Foreign(_) | Conflict::Unusable(_) => blocked::finding(conflict.error()),
     }));
     // The lock follows from the rest, and is named only when nothing else is wrong.
