@@ -11,7 +11,7 @@ mod tiers;
 
 pub use host::{AgentFormat, AgentSupport, EffortControl, Target};
 pub use links::{AGENTS_MD, Links};
-pub use project::{CONFIG_FILE, Project, STATE_DIR};
+pub use project::{CONFIG_FILE, Project, STATE_DIR, git_root};
 pub use settings::Settings;
 pub use sources::{Layer, Source, Sources, Stack};
 pub use tiers::Model;

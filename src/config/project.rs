@@ -51,7 +51,7 @@ impl Project {
     pub fn root_around(start: &Path) -> Result<PathBuf> {
         let start =
             dunce::canonicalize(start).map_err(|error| Error::io("open the folder", start.display(), &error))?;
-        let git_root = start.ancestors().find(|folder| folder.join(".git").exists());
+        let git_root = git_root(&start);
         let searched = || start.ancestors().take_while(|folder| git_root.is_none_or(|top| folder.starts_with(top)));
         let root = searched()
             .find(|folder| folder.join(CONFIG_FILE).exists())
@@ -59,6 +59,11 @@ impl Project {
             .or(git_root);
         Ok(root.unwrap_or(&start).to_owned())
     }
+}
+
+/// The top of the repository that holds `folder`.
+pub fn git_root(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|above| above.join(".git").exists())
 }
 
 /// Kiro keeps its user settings in `~/.kiro`, which does not make the home folder a project.

@@ -73,7 +73,11 @@ impl Plan {
             .inspect_err(|_| drop(fs::remove_file(&staged)))
             .map_err(|error| Error::io("write", journal_file, &error))?;
         for (path, change) in &self.draft.changes {
-            let Some(bytes) = &change.after else { continue };
+            let Some(bytes) = &change.after else {
+                // A folder that takes no new file will not give one up either.
+                write_new(&staged_path(root, path), &[], None).map_err(|error| Error::io("remove", path, &error))?;
+                continue;
+            };
             let like = fs::metadata(change.mode_of.under(root)).ok();
             write_new(&staged_path(root, path), bytes, like)
                 .and_then(|file| if self.holds_users_text(path, change) { file.sync_data() } else { Ok(()) })

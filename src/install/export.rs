@@ -24,6 +24,11 @@ impl Export {
         if folder.is_file() {
             return Err(Error::failed("is a file").in_file(folder.display()).help("name a folder to export into"));
         }
+        if [STATE_DIR, ".git"].iter().any(|taken| folder.starts_with(project.root.join(taken))) {
+            return Err(Error::failed("lies in a folder of cf-gen's or of git's")
+                .in_file(folder.display())
+                .help("export into another folder"));
+        }
         if target.is_some() && folder.join(CONFIG_FILE).exists() {
             return Err(Error::refused("cf-gen is installed in this folder")
                 .in_file(folder.display())

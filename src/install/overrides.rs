@@ -1,7 +1,10 @@
 //! `eject` and `upgrade`: an editable copy of a template, and the base that later merges start from.
 
+use std::path::Path;
+
 use similar::TextMerge;
 
+use super::apply::is_staged;
 use super::draft::{files_below, read_disk, with_endings_of};
 use super::lock::LOCK_FILE;
 use super::owned::Owned;
@@ -118,11 +121,24 @@ pub struct Merge {
     text: String,
 }
 
+/// Each stored base, after the name of its template.
+fn bases(root: &Path) -> impl Iterator<Item = (RelPath, RelPath)> {
+    let files = files_below(root, &RelPath::literal(BASE_DIR)).into_iter().filter(|file| !is_staged(file));
+    files.filter_map(|file| Some((file.as_str().strip_prefix(BASE_DIR)?.strip_prefix('/')?.parse().ok()?, file)))
+}
+
+/// The bases of ejected copies that the user has deleted since.
+pub(super) fn abandoned_bases(root: &Path) -> Vec<RelPath> {
+    let is_abandoned = |(name, base): &(RelPath, RelPath)| {
+        !name.under(&root.join(STATE_DIR)).exists() && base.resolve(root).is_ok_and(|real| real == *base)
+    };
+    bases(root).filter(is_abandoned).map(|(_, base)| base).collect()
+}
+
 pub fn behind(project: &Project) -> Result<Vec<Behind>> {
-    let folder = RelPath::literal(BASE_DIR);
     let mut all = Vec::new();
-    for base_file in files_below(&project.root, &folder) {
-        let name = base_file.as_str().trim_start_matches(BASE_DIR).trim_start_matches('/');
+    for (name, base_file) in bases(&project.root) {
+        let name = name.as_str();
         let file = RelPath::literal(STATE_DIR).join(name)?;
         if !file.under(&project.root).is_file() {
             continue;

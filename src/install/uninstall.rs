@@ -6,7 +6,7 @@ use super::draft::{Reason, files_below, read_disk};
 use super::lock::Lock;
 use super::plan::{Mode, Plan};
 use super::setup::{cannot_edit, edit_config};
-use super::{adopt, generate};
+use super::{adopt, generate, overrides};
 use crate::compile::Output;
 use crate::config::{CONFIG_FILE, Project, STATE_DIR, Settings, Target};
 use crate::error::{Error, Result};
@@ -58,6 +58,9 @@ fn remove_all(project: &Project, mode: Mode) -> Result<Removal> {
     let mut plan = start(project, mode)?;
     plan.reconcile(&[], &project.settings.keep);
     adopt::restore(&mut plan, &[])?;
+    for base in overrides::abandoned_bases(&project.root) {
+        plan.draft.set(&base, None, Reason::Orphan)?;
+    }
     if plan.pristine_config()?.is_some() {
         plan.draft.set(&RelPath::literal(CONFIG_FILE).resolve(&project.root)?, None, Reason::Config)?;
     }

@@ -28,7 +28,8 @@ impl Watch {
         let (sender, changes) = mpsc::channel();
         let wanted = sources.clone();
         let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            let is_source = |path: &PathBuf| wanted.iter().any(|source| is_source_in(source, path));
+            let is_source =
+                |path: &PathBuf| wanted.iter().any(|source| source.starts_with(path) || is_source_in(source, path));
             // After an error, events may have been lost.
             if event.map_or(true, |event| {
                 event.need_rescan() || !event.kind.is_access() && event.paths.iter().any(is_source)
@@ -38,7 +39,7 @@ impl Watch {
         })
         .map_err(cannot_watch)?;
         // Editors replace a file instead of writing to it, and a folder may not exist yet: watch around them.
-        for parent in sources.iter().filter_map(|source| source.parent()).filter(|parent| parent.is_dir()) {
+        for parent in sources.iter().filter_map(|source| source.ancestors().skip(1).find(|parent| parent.is_dir())) {
             watcher.watch(parent, RecursiveMode::NonRecursive).map_err(cannot_watch)?;
         }
         for folder in sources.iter().filter(|source| source.is_dir()) {

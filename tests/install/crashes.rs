@@ -96,3 +96,11 @@ fn runs_at_once_lose_no_target() {
     project.run("uninstall").succeeds();
     project.has_tree(&Default::default());
 }
+
+#[test]
+fn a_folder_that_gives_up_no_file_stops_the_whole_uninstall() {
+    let project = Project::installed("codex");
+    // Permissions do not bind root, so a folder takes the place of the staged file instead.
+    project.write(".codex/agents/.cf-sol.toml.cf-gen-tmp/file", "");
+    project.changes_nothing("uninstall", 2).says("cf-sol.toml: cannot remove").says("nothing was changed");
+}

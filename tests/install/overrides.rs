@@ -115,8 +115,12 @@ fn watch_follows_edits_and_outlives_a_broken_one() {
         project.change_policy("Mended.").exists(SKILL) && until(&|_| project.read(SKILL).contains("Mended.")),
         project.edit("cf-gen.yaml", "[codex]", "[codex, claude]").exists(SKILL)
             && until(&|_| project.exists("CLAUDE.md")),
+        project.append("cf-gen.yaml", "extends: [vendor/team]\n").exists(SKILL)
+            && until(&|line| line.contains("not a folder")),
+        project.write("vendor/team/policy/freeze.before.md", "Shared.\n").exists(SKILL)
+            && until(&|_| project.read(SKILL).contains("Shared.")),
     ];
     child.kill().unwrap();
     child.wait().unwrap();
-    assert_eq!(steps, [true; 4]);
+    assert_eq!(steps, [true; 6]);
 }

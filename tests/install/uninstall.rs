@@ -49,3 +49,13 @@ fn it_works_without_the_lock_or_without_the_configuration() {
         assert_eq!(project.read("AGENTS.md"), "mine\n");
     }
 }
+
+#[test]
+fn the_base_of_a_deleted_override_goes_too() {
+    let project = Project::installed("codex");
+    project.run("eject freeze").succeeds();
+    project.run("eject cf-reviewer").succeeds();
+    project.remove(".cf-gen/agents").run("uninstall").succeeds();
+    let files: Vec<_> = project.tree().into_keys().filter(|path| !path.ends_with('/')).collect();
+    assert_eq!(files, [".cf-gen/base/policy/freeze.md", ".cf-gen/policy/freeze.md"]);
+}

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use self::trust::{Trust, TrustStore};
 use super::block::Block;
 use super::{Mode, generate, overrides};
-use crate::config::{AGENTS_MD, Project, Target};
+use crate::config::{AGENTS_MD, Project, Target, git_root};
 use crate::error::Error;
 use crate::files::{RelPath, Text, read_bytes};
 
@@ -171,7 +171,7 @@ fn examine_memory(root: &Path, obstacles: &Obstacles) -> Option<Diagnosis> {
         let finding = format!("{replacement} is read instead of {AGENTS_MD}, so the policy is not loaded");
         return replacement.under(root).is_file().then(|| Diagnosis::problem(finding, remedy));
     };
-    let repository = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(root);
+    let repository = git_root(root).unwrap_or(root);
     let above = root.ancestors().skip(1).take_while(|folder| folder.starts_with(repository));
     let end =
         above.filter_map(|folder| loaded(folder).metadata().ok()).fold(end, |sum, file| sum.saturating_add(file.len()));

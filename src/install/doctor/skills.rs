@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::{Diagnosis, Obstacles};
 use crate::compile::Output;
-use crate::config::Target;
+use crate::config::{Target, git_root};
 use crate::files::{RelPath, Text, markdown, yaml};
 use crate::install::is_stock_cc_sdd;
 
@@ -33,7 +33,7 @@ pub fn examine(root: &Path, target: Target, obstacles: &Obstacles, outputs: &[Ou
     }
 
     // A host that starts in the project also reads the folders above it, up to the repository's root.
-    let repository = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(root);
+    let repository = git_root(root).unwrap_or(root);
     let levels = root.ancestors().take_while(|folder| folder.starts_with(repository));
     let mut folders: Vec<PathBuf> =
         levels.flat_map(|level| support.reads.iter().map(|read| read.under(level))).collect();

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use crate::config::git_root;
 use crate::error::{Error, Result};
 use crate::files::{RelPath, Text};
 
@@ -62,7 +63,7 @@ impl TrustStore {
 /// Only the entries for the project and for its repository count.
 fn projects(text: &str, root: &Path) -> Option<Vec<(PathBuf, Trust)>> {
     let config: toml::Table = text.parse().ok()?;
-    let repository = root.ancestors().find(|folder| folder.join(".git").exists());
+    let repository = git_root(root);
     let is_ours =
         |folder: &str| dunce::canonicalize(folder).is_ok_and(|real| real == root || Some(&*real) == repository);
     let projects = config.get("projects").and_then(toml::Value::as_table).into_iter().flatten();
