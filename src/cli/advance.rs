@@ -1,5 +1,4 @@
 use super::{Outcome, work};
-use crate::config::Project;
 use crate::error::Result;
 use crate::flow::feedback;
 
@@ -10,5 +9,5 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    work::show(feedback::advance(&Project::current()?, &args.feature)?)
+    work::show(feedback::advance(&work::project()?, &args.feature)?)
 }

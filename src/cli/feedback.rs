@@ -1,5 +1,4 @@
 use super::{Outcome, work};
-use crate::config::Project;
 use crate::error::Result;
 use crate::flow::{Note, feedback};
 use crate::policy::FeedbackClass;
@@ -20,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let project = Project::current()?;
+    let project = work::project()?;
     work::show(match args.class.zip(args.text) {
         Some((class, text)) => feedback::record(&project, &args.feature, class, &text)?,
         None => feedback::accept(&project, &args.feature)?,

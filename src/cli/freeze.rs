@@ -1,5 +1,4 @@
 use super::{Outcome, work};
-use crate::config::Project;
 use crate::error::Result;
 use crate::flow::{Note, freeze, repair};
 
@@ -19,7 +18,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let project = Project::current()?;
+    let project = work::project()?;
     work::show(match &args.reason {
         Some(reason) => freeze::open(&project, &args.feature, reason)?,
         None if args.repair => repair::repair(&project, &args.feature)?,

@@ -1,6 +1,5 @@
 use super::terminal::{self, BOLD, GREEN, RED, YELLOW, styled};
 use super::{Outcome, work};
-use crate::config::Project;
 use crate::error::Result;
 use crate::flow::Evidence;
 use crate::flow::gate::{Gate, Item};
@@ -19,7 +18,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let project = Project::current()?;
+    let project = work::project()?;
     let gate = Gate::prepare(&project, &args.feature, &args.evidence, args.timeout)?;
     if !gate.scripts().is_empty() {
         let commands: String = gate.scripts().iter().map(|script| indented(&script.code)).collect();

@@ -1,3 +1,5 @@
+use unicode_width::UnicodeWidthStr;
+
 use super::Outcome;
 use super::terminal::{self, BOLD, DIM, GREEN, RED, YELLOW, styled};
 use crate::config::Project;
@@ -26,7 +28,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         let kiro_dir = &project.settings.kiro_dir;
         terminal::print(format_args!("No specs in {kiro_dir}/specs. Start one with the kiro-spec-init skill."))?;
     } else {
-        let width = features.iter().map(|feature| name(feature).chars().count()).max().unwrap_or(0);
+        let width = features.iter().map(|feature| name(feature).width()).max().unwrap_or(0);
         let is_alone = features.len() == 1;
         terminal::print(features.iter().map(|feature| describe(feature, width, is_alone)).collect::<String>())?;
     }
@@ -40,7 +42,7 @@ fn name(feature: &FeatureStatus) -> String {
 
 fn describe(feature: &FeatureStatus, width: usize, is_alone: bool) -> String {
     let FeatureStatus { stage, tasks, problems, board, next, .. } = feature;
-    let title = styled(BOLD, format_args!("{:<width$}", name(feature)));
+    let title = styled(BOLD, name(feature)) + &" ".repeat(width - name(feature).width());
     let stage_name = stage.map_or("unknown", Stage::as_str);
     let mut text = format!("{title}  {stage_name:<10}  {}/{} tasks\n", tasks.done, tasks.total);
     text.extend(problems.iter().map(|problem| format!("  {} {problem}\n", styled(RED, "Problem:"))));

@@ -2,6 +2,7 @@ use super::Outcome;
 use super::terminal::{self, BOLD, styled};
 use crate::config::Project;
 use crate::error::Result;
+use crate::flow::claims::Roster;
 use crate::flow::work::{self, Publication, Reopening, Request, Status, Verdict};
 use crate::flow::{Board, Evidence, Note, Reply, WorkerName};
 use crate::policy::{Assignment, FailureClass};
@@ -105,7 +106,7 @@ enum Command {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let project = &Project::current()?;
+    let project = &project()?;
     show(match args.command {
         Command::Next { feature, tier, id } => work::next(&Board::open(project, &feature)?, tier, id.as_deref()),
         Command::Claim { packet, worker, tier, reason } => {
@@ -121,6 +122,13 @@ pub fn run(args: Args) -> Result<Outcome> {
             work::reopen(project, &packet.feature, &packet.id, &Reopening { class, reason, tier, evidence })
         }
     }?)
+}
+
+/// For a command that may be the one to clear away a claim that a tick by hand has ended.
+pub fn project() -> Result<Project> {
+    let project = Project::current()?;
+    Roster::load(&project)?.stray_ticks(&project).for_each(|(_, warning)| terminal::warn(warning));
+    Ok(project)
 }
 
 /// Prints the reply of any of the flow's commands.

@@ -47,11 +47,11 @@ impl<'p> Board<'p> {
     /// For reading only.
     pub fn open(project: &'p Project, name: &str) -> Result<Self> {
         let feature = Feature::named(&project.root, &project.settings.kiro_dir, name)?;
-        Self::load(project, feature, Roster::load(project)?.live)
+        let flow = Flow::load(&project.root, &feature.path)?;
+        Self::load(project, feature, flow, Roster::load(project)?.live)
     }
 
-    pub(super) fn load(project: &'p Project, feature: Feature, claims: Vec<Claim>) -> Result<Self> {
-        let flow = Flow::load(&project.root, &feature.path)?;
+    pub(super) fn load(project: &'p Project, feature: Feature, flow: Flow, claims: Vec<Claim>) -> Result<Self> {
         match Self::with_flow(project, feature, flow, claims) {
             (board, None) => Ok(board),
             (_, Some(error)) => Err(error),
@@ -62,7 +62,7 @@ impl<'p> Board<'p> {
     pub(super) fn with_flow(
         project: &'p Project,
         feature: Feature,
-        flow: Flow,
+        mut flow: Flow,
         claims: Vec<Claim>,
     ) -> (Self, Option<Error>) {
         let file = feature.file("tasks.md");
@@ -75,7 +75,9 @@ impl<'p> Board<'p> {
             Err(error) => (String::new(), Some(error)),
         };
         let flaw = flaw.map(|error| error.in_file(&file)).or_else(|| merge::conflict(&tasks, &file));
-        (Self { project, feature, flow, plan: Plan::parse(&tasks), tasks, claims }, flaw)
+        let plan = Plan::parse(&tasks);
+        flow.follow_renumbering(&plan);
+        (Self { project, feature, flow, plan, tasks, claims }, flaw)
     }
 
     /// A command on this feature, quoted for a message: `verb` goes before its name, and `rest` after it.
@@ -168,7 +170,7 @@ impl<'p> Board<'p> {
 
     pub(super) fn order(&self) -> Order<'_> {
         let left_open: HashSet<&str> =
-            self.flow.gates.last().iter().flat_map(|gate| &gate.left_open).map(String::as_str).collect();
+            self.flow.gates.last().iter().flat_map(|gate| &gate.left_open).map(|task| task.id.as_str()).collect();
         let is_settled = |task: &Task| task.is_done() || self.is_deferred(task);
         Order {
             board: self,

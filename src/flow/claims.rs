@@ -24,6 +24,7 @@ pub struct Claim {
     /// The spec's folder.
     pub folder: RelPath,
     pub packet: String,
+    pub title: String,
     pub work_item: String,
     pub worker: String,
     pub tier: Option<Assignment>,
@@ -38,6 +39,8 @@ pub struct Claim {
     pub strays: BTreeSet<String>,
     /// Files outside all those writes, whose change the parent has accepted.
     pub excused: BTreeSet<String>,
+    /// With telemetry, the other workers that were refused this packet.
+    pub rivals: BTreeSet<String>,
     /// The parent made it, with a reason, for a worker that has yet to claim the packet itself.
     pub is_reserved: bool,
 }

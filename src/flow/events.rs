@@ -80,6 +80,8 @@ pub struct Event {
     pub files_changed: Option<usize>,
     /// When a claim ends: files that it was ever found to have changed outside its writes.
     pub out_of_scope: Option<usize>,
+    /// When a claim ends: other workers that were refused its packet.
+    pub duplicate_claims: Option<usize>,
     /// Of the gate's TEST_RUN: the commands that it started.
     pub commands: Option<usize>,
 }
@@ -100,6 +102,7 @@ impl Event {
             failure_class: None,
             files_changed: None,
             out_of_scope: None,
+            duplicate_claims: None,
             commands: None,
         }
     }

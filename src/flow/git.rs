@@ -48,11 +48,13 @@ impl<'a> Git<'a> {
         self.commit(mark.commit.as_ref()?).or_else(|| self.line(&["rev-list", "-1", &before, "HEAD"]))
     }
 
-    /// The files that may differ from `commit`, unignored new ones included.
-    pub fn touched_since(self, commit: &str) -> Option<Vec<String>> {
-        let mut listing = self.ask(&["diff-index", "-z", "--name-only", "--relative", commit, "--"])?;
-        listing.extend(self.ask(&["ls-files", "-z", "--others", "--exclude-standard"])?);
-        Some(names(&listing).map(|name| String::from_utf8_lossy(name).into_owned()).collect())
+    /// The files that differ from `commit`, unignored new ones included.
+    pub fn changed_since(self, commit: &str) -> Option<Vec<String>> {
+        // `--name-only` would also list a file of which only the time has changed.
+        let counts = self.ask(&["diff-index", "-z", "--numstat", "--relative", commit, "--"])?;
+        let new = self.ask(&["ls-files", "-z", "--others", "--exclude-standard"])?;
+        let changed = names(&counts).filter_map(|line| line.splitn(3, |byte| *byte == b'\t').nth(2));
+        Some(changed.chain(names(&new)).map(|name| String::from_utf8_lossy(name).into_owned()).collect())
     }
 
     /// `revision` may also be a stage of a merge, such as `:2`.

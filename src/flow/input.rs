@@ -74,6 +74,10 @@ impl Evidence {
             let is_meant = |(number, id): &(usize, &&str)| key.parse() == Ok(*number) || same_keyword(key, id);
             let (_, id) =
                 (1..).zip(ids).find(is_meant).ok_or_else(|| Error::failed(error::unknown("evidence key", key, ids)))?;
+            if text.0 == "TEXT" {
+                let help = "in place of `TEXT`, say what shows that it holds";
+                return Err(Error::failed(format!("the evidence for `{id}` is only the placeholder")).help(help));
+            }
             let entry = texts.entry((*id).to_owned());
             entry.and_modify(|earlier| *earlier += &format!("; {text}")).or_insert_with(|| text.to_string());
         }

@@ -1,12 +1,12 @@
-//! Adding to the Deferred Ledger.
+//! Adding to the Deferred Ledger, and finding a feature's entries in it.
 
 use super::claims::Roster;
 use super::edited_file::EditedFile;
-use super::{RunDir, watch};
+use super::{RunDir, stored, watch};
 use crate::config::Project;
 use crate::error::{Error, Result};
 use crate::policy::policy;
-use crate::spec::{LEDGER_FILE, Ledger};
+use crate::spec::{DeferredItem, Feature, LEDGER_FILE, Ledger};
 
 const UNSTATED: &str = "not stated";
 
@@ -23,21 +23,35 @@ pub struct Deferral {
 /// Gives the new entry's id.
 pub fn defer(project: &Project, mut deferral: Deferral) -> Result<String> {
     let _lock = RunDir::of(project).lock()?;
-    deferral.found_in = deferral.found_in.or_else(|| only_work_in_hand(project));
+    let in_hand = only_work_in_hand(project);
+    let features = Feature::all(&project.root, &project.settings.kiro_dir)?;
+    deferral.found_in = match (deferral.found_in, in_hand) {
+        (None, Some((feature, Some(packet)))) => Some(format!("{feature}, task {packet}")),
+        (None, Some((feature, None))) => Some(feature),
+        // The handoff and the report find an entry by its feature's name.
+        (Some(place), Some((feature, _))) if !features.iter().any(|it| names(&place, &it.name)) => {
+            Some(format!("{feature}, {place}"))
+        }
+        (place, _) => place,
+    };
     add(project, deferral)
 }
 
-fn only_work_in_hand(project: &Project) -> Option<String> {
+/// The feature, and the packet if only one is claimed.
+fn only_work_in_hand(project: &Project) -> Option<(String, Option<String>)> {
     match Roster::load(project).ok()?.live.as_slice() {
-        [claim] => Some(format!("{}, task {}", claim.feature, claim.packet)),
-        [claim, others @ ..] => others.iter().all(|other| other.folder == claim.folder).then(|| claim.feature.clone()),
-        [] => <[_; 1]>::try_from(watch::active_features(project)).ok().map(|[feature]| feature.name),
+        [claim] => Some((claim.feature.clone(), Some(claim.packet.clone()))),
+        [claim, others @ ..] => {
+            others.iter().all(|other| other.folder == claim.folder).then(|| (claim.feature.clone(), None))
+        }
+        [] => <[_; 1]>::try_from(watch::active_features(project)).ok().map(|[feature]| (feature.name, None)),
     }
 }
 
 /// The caller holds the mutex.
 pub(super) fn add(project: &Project, deferral: Deferral) -> Result<String> {
     let Deferral { description, kind, found_in, why, impact, timing } = deferral;
+    stored::sweep(&project.root, &project.settings.kiro_dir);
     let mut ledger = EditedFile::open(&project.root, project.settings.kiro_dir.join(LEDGER_FILE)?)?;
     let next_id = |ledger: &EditedFile| Ledger::parse(&ledger.text.replace("\r\n", "\n")).next_id();
     let id = next_id(&ledger);
@@ -55,4 +69,20 @@ pub(super) fn add(project: &Project, deferral: Deferral) -> Result<String> {
     }
     ledger.save(&project.root)?;
     Ok(id)
+}
+
+/// The entries whose `Found in` names `feature`.
+pub fn entries_of<'a>(ledger: &'a Ledger, feature: &'a str) -> impl Iterator<Item = &'a DeferredItem> {
+    ledger.items.iter().filter(|item| item.entry.field("Found in").is_some_and(|place| names(&place.text, feature)))
+}
+
+/// As a whole word, in any letter case.
+fn names(place: &str, feature: &str) -> bool {
+    let (place, feature) = (place.to_lowercase(), feature.to_lowercase());
+    let continues_a_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+    // What follows is a task, whose id or word could be another feature's name.
+    let parts: Vec<&str> = place.split(", task ").next().unwrap_or_default().split(&feature).collect();
+    parts
+        .array_windows()
+        .any(|[before, after]| !before.ends_with(continues_a_name) && !after.starts_with(continues_a_name))
 }

@@ -83,7 +83,7 @@ impl Board<'_> {
             Standing::Stopped(stopped, stop) => return Some(self.stopped(stopped, stop)),
             Standing::Done => (format!("{id} is already done"), self.command("work next", "")),
             Standing::Claimed(claim) => (
-                format!("{id} is claimed by {}, since {} ago", claim.worker, age(claim.time)),
+                format!("{id} is claimed by {}, and has been for {}", claim.worker, age(claim.time)),
                 format!("wait for {}; if that worker is gone, {}", self.label(claim), self.command("work release", id)),
             ),
             Standing::Blocked(why) => (

@@ -6,6 +6,7 @@ use std::ops::{Deref, DerefMut};
 use super::claims::{self, Claim, Roster};
 use super::events::{self, Ending, Event, EventKind};
 use super::git::Git;
+use super::scope::{self, Changes};
 use super::snapshot::Snapshot;
 use super::stage::Step;
 use super::state::{FLOW_FILE, Flow, History};
@@ -30,9 +31,11 @@ impl<'p> Session<'p> {
     pub fn open(project: &'p Project, name: &str) -> Result<Self> {
         let feature = Feature::named(&project.root, &project.settings.kiro_dir, name)?;
         let _lock = RunDir::of(project).lock()?;
+        stored::sweep(&project.root, &feature.path);
         let roster = Roster::load(project)?;
-        let board = Board::load(project, feature, roster.live.clone())?;
-        Ok(Self { flow_before: board.flow.clone(), board, roster, ticked: None, events: Vec::new(), _lock })
+        let flow_before = Flow::load(&project.root, &feature.path)?;
+        let board = Board::load(project, feature, flow_before.clone(), roster.live.clone())?;
+        Ok(Self { flow_before, board, roster, ticked: None, events: Vec::new(), _lock })
     }
 
     /// `action` completes the words "… is refused".
@@ -100,12 +103,11 @@ impl<'p> Session<'p> {
         claims.iter_mut().find(|claim| claim.folder == feature.path && claim.packet == id)
     }
 
-    /// Gives the event of the ending, for the caller to add counts to; none if `id` has no claim.
-    pub fn end_claim(&mut self, id: &str, ending: Ending) -> Option<&mut Event> {
-        let claim = self.claim_on(id)?.clone();
+    /// Does nothing if `id` has no claim.
+    pub fn end_claim(&mut self, id: &str, ending: Ending, changes: Option<&Changes>) {
+        let Some(claim) = self.claim_on(id).cloned() else { return };
         self.claims.retain(|other| *other != claim);
-        self.record(ending_event(&claim, ending));
-        self.events.last_mut()
+        self.record(ending_event(&claim, ending, changes));
     }
 
     /// Ticks or clears a packet's box. The boxes above it follow their sub-tasks.
@@ -148,7 +150,8 @@ impl<'p> Session<'p> {
         if !self.roster.lapsed.is_empty() {
             claims::save(project, &self.roster.live)?;
         }
-        self.flow.packets.retain(|_, history| *history != History::default());
+        self.flow.packets.retain(|_, history| !history.is_blank());
+        self.board.flow.note_titles(&self.board.plan);
         if self.flow != self.flow_before {
             stored::write_json(&project.root, &self.feature.file(FLOW_FILE), &self.flow)?;
         }
@@ -158,15 +161,17 @@ impl<'p> Session<'p> {
         if self.claims != self.roster.live {
             claims::save(project, &self.claims)?;
         }
+        for (claim, ending) in self.roster.lapsed.iter().filter(|_| project.settings.telemetry) {
+            let changes = (*ending == Ending::Ticked).then(|| scope::changes(project, claim).ok()).flatten();
+            let event = Event { time: self.began(), ..ending_event(claim, *ending, changes.as_ref()) };
+            events::append(project, &claim.feature, &[event])?;
+        }
         let live: HashSet<String> = self.claims.iter().map(Claim::snapshot_key).collect();
         let earlier = self.roster.live.iter().chain(self.roster.lapsed.iter().map(|(claim, _)| claim));
         earlier
             .map(Claim::snapshot_key)
             .filter(|key| !live.contains(key))
             .for_each(|key| Snapshot::discard(project, &key));
-        for (claim, ending) in &self.roster.lapsed {
-            events::append(project, &claim.feature, &[Event { time: self.began(), ..ending_event(claim, *ending) }])?;
-        }
         let stage = Some(self.flow.stage);
         self.events.iter_mut().for_each(|event| event.stage = stage);
         events::append(project, &self.feature.name, &self.events)?;
@@ -176,6 +181,7 @@ impl<'p> Session<'p> {
     /// For a refusal that its claim is to remember.
     pub fn commit_claims_only(mut self) -> Result<()> {
         self.board.flow = self.flow_before.clone();
+        self.board.flow.follow_renumbering(&self.board.plan);
         self.commit().map(drop)
     }
 
@@ -185,10 +191,17 @@ impl<'p> Session<'p> {
     }
 }
 
-fn ending_event(claim: &Claim, ending: Ending) -> Event {
+fn ending_event(claim: &Claim, ending: Ending, changes: Option<&Changes>) -> Event {
     let kind =
         if matches!(ending, Ending::Done | Ending::Ticked) { EventKind::WorkDone } else { EventKind::WorkBlocked };
-    Event { ending: Some(ending), ..Event::of_claim(kind, claim) }
+    let strays = |changes: &Changes| changes.outside.iter().chain(&claim.strays).collect::<HashSet<_>>().len();
+    Event {
+        ending: Some(ending),
+        files_changed: changes.map(|changes| changes.inside.len()),
+        out_of_scope: changes.filter(|_| claim.writes.is_some()).map(strays),
+        duplicate_claims: Some(claim.rivals.len()).filter(|rivals| *rivals > 0),
+        ..Event::of_claim(kind, claim)
+    }
 }
 
 impl<'p> Deref for Session<'p> {

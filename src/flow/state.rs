@@ -62,10 +62,16 @@ pub struct GatePass {
     pub fingerprint: String,
     pub evidence: BTreeMap<String, String>,
     /// The packets that were not ticked.
-    pub left_open: Vec<String>,
+    pub left_open: Vec<KnownTask>,
     /// A hash of the handoff that it drafted. Only a draft that still has it is drafted again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub handoff: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct KnownTask {
+    pub id: String,
+    pub title: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,6 +87,11 @@ pub struct Feedback {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct History {
+    /// By which it is found again if tasks.md is renumbered.
+    pub title: String,
+    /// The numbers under which its earlier events were recorded.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub former_ids: Vec<FormerId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stop: Option<Stop>,
     /// Set by `work reopen`, over the tier in tasks.md.
@@ -97,6 +108,18 @@ pub struct History {
     pub reopens: Vec<Reopen>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub facts: Vec<String>,
+}
+
+impl History {
+    pub(super) fn is_blank(&self) -> bool {
+        *self == Self { title: self.title.clone(), ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FormerId {
+    pub id: String,
+    pub until: Timestamp,
 }
 
 keyword_enum! {

@@ -80,16 +80,19 @@ pub fn status(project: &Project, name: Option<&str>) -> Result<Vec<FeatureStatus
         Some(name) => vec![Feature::named(root, kiro_dir, name)?],
         None => Feature::all(root, kiro_dir)?,
     };
-    let (claims, tree) = (Roster::load(project)?.live, OnceCell::new());
+    let (roster, tree) = (Roster::load(project)?, OnceCell::new());
+    let stray_ticks: Vec<_> = roster.stray_ticks(project).collect();
     let statuses = features.into_iter().map(|feature| {
         let (flow, unreadable) = match Flow::load(root, &feature.path) {
             Ok(flow) => (flow, None),
             Err(error) if name.is_some() => return Err(error),
             Err(error) => (Flow::default(), Some(error)),
         };
-        let (board, flaw) = Board::with_flow(project, feature, flow, claims.clone());
+        let (board, flaw) = Board::with_flow(project, feature, flow, roster.live.clone());
         let mut status = describe(&board, &tree);
         status.problems.extend(flaw.iter().chain(&unreadable).map(Error::to_string));
+        let own_ticks = stray_ticks.iter().filter(|(claim, _)| claim.folder == status.path);
+        status.problems.extend(own_ticks.map(|(_, warning)| warning.clone()));
         if let Some(error) = unreadable {
             (status.stage, status.next) = (None, error.help.unwrap_or_default());
         }

@@ -117,7 +117,10 @@ impl<'a> CfGen<'a> {
 
 /// The files that `command` plainly changes. A program's own writes cannot be seen from here.
 pub fn written_files(command: &Command) -> Vec<PathBuf> {
-    let is_in_place = |arg: &String| ["-i", "--in-place", "-Ei", "-pi"].iter().any(|flag| arg.starts_with(flag));
+    let is_in_place = |arg: &String| {
+        let flags = arg.strip_prefix('-').unwrap_or_default();
+        flags.trim_start_matches(['E', 'n', 'p', 'r', '0']).starts_with('i') || flags.starts_with("-in-place")
+    };
     let mut operands = command.args.iter().filter(|arg| !arg.starts_with('-'));
     let changed: Vec<&String> = match command.program.as_str() {
         "rm" | "mv" | "tee" | "truncate" => operands.collect(),

@@ -60,7 +60,9 @@ fn protect(active: &ActiveProject, files: &[PathBuf]) -> Verdict {
         let is_sound = |folder| RelPath::between(root, folder).is_none_or(|folder| Flow::load(root, &folder).is_ok());
         is_named && lies_in(file, &kiro.join("specs")) && file.parent().is_some_and(is_sound)
     };
-    match files.iter().any(|file| lies_in(file, &kiro.join(".run")) || is_flow_file(file)) {
+    // The way out of damaged claims is to delete them.
+    let is_run_file = |file: &Path| lies_in(file, &kiro.join(".run")) && watch::live_claims(&active.project).is_ok();
+    match files.iter().any(|file| is_run_file(file) || is_flow_file(file)) {
         true => Err(Denial::FlowState),
         false => Ok(()),
     }

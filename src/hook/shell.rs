@@ -10,9 +10,9 @@ use super::paths::MAX_PATH_BYTES;
 
 const MAX_DEPTH: usize = 32;
 /// Words that only lead up to the program that runs.
-const LEAD_INS: [&str; 19] = [
+const LEAD_INS: [&str; 20] = [
     "!", "{", "if", "then", "elif", "else", "while", "until", "do", "time", "command", "exec", "env", "nohup", "nice",
-    "sudo", "timeout", "xargs", "npx",
+    "sudo", "timeout", "xargs", "npx", "uvx",
 ];
 const SHELLS: [&str; 6] = ["sh", "bash", "zsh", "dash", "pwsh", "powershell"];
 

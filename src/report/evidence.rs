@@ -1,5 +1,7 @@
 //! All that the project has on record about one feature.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 
 use crate::config::Project;
@@ -29,6 +31,7 @@ impl Evidence {
             Text::read_if_present(&file.under(&project.root)).map_err(|error| error.in_file(file))
         };
         evidence.plan = read("tasks.md")?.map(|text| Plan::parse(&text.content)).unwrap_or_default();
+        evidence.flow.follow_renumbering(&evidence.plan);
         let metadata = read("spec.json").ok().flatten().and_then(|text| Metadata::parse(&text.content).ok());
         evidence.created = metadata.and_then(|it| it.created_at()?.parse().ok()).filter(|created| *created < start);
         // Events are kept by name, and an archived feature's name may have been used again.
@@ -37,6 +40,7 @@ impl Evidence {
         if !is_name_taken && let Some(mut log) = events::read(project, &feature.name)? {
             log.events.retain(|event| event.time >= start);
             log.events.sort_by_key(|event| event.time);
+            renumber(&mut log.events, &evidence.flow);
             evidence.log = Some(log);
         }
         Ok(evidence)
@@ -130,6 +134,20 @@ impl Evidence {
             (EventKind::FirstEvaluatableBuild, self.flow.gates.len()),
         ];
         recorded.into_iter().any(|(kind, count)| self.events_of(kind).count() < count)
+    }
+}
+
+/// Gives each event the number that its packet has now.
+fn renumber(events: &mut [Event], flow: &Flow) {
+    let moves: BTreeMap<(&str, Timestamp), &String> = (flow.packets.iter())
+        .flat_map(|(id, history)| history.former_ids.iter().map(move |former| ((former.id.as_str(), former.until), id)))
+        .collect();
+    for Event { packet, time, .. } in events {
+        let Some(old) = packet.as_deref() else { continue };
+        let next_move = moves.range((old, *time)..=(old, Timestamp::MAX)).find(|((_, until), _)| *until > *time);
+        if let Some(id) = next_move.map(|(_, id)| id.to_string()) {
+            *packet = Some(id);
+        }
     }
 }
 

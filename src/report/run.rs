@@ -13,6 +13,7 @@ use super::waste::Waste;
 use crate::config::Project;
 use crate::flow::Stage;
 use crate::flow::events::EventKind;
+use crate::flow::ledger::entries_of;
 use crate::policy::{Tier, keyword_enum};
 use crate::spec::Ledger;
 
@@ -98,6 +99,8 @@ impl Run {
         let has_passed = first_build_sec.is_some() && flow.stage != Stage::Fixing;
         let fixes = flow.feedback.iter().filter(|feedback| feedback.class.is_some_and(asks_for_a_fix));
         let total = usage.as_ref().and_then(|usage| usage.total.as_ref());
+        let tools = usage.as_ref().and_then(|usage| usage.tools);
+        let duplicate_claims = evidence.events().iter().filter_map(|event| event.duplicate_claims);
 
         Self {
             feature: evidence.feature.name.clone(),
@@ -113,12 +116,12 @@ impl Run {
             packets_one_shot_done: from_events(rates.one_shot_done).filter(|_| !timeline.claims.is_empty()),
             repackages: from_flow(rates.repackages),
             retries: from_flow(rates.retries),
-            files_read: None,
+            files_read: tools.map(|tools| tools.reads),
             files_changed: evidence.events_of(EventKind::FirstEvaluatableBuild).last().and_then(|it| it.files_changed),
-            commands_run: None,
+            commands_run: tools.map(|tools| tools.commands),
             tests_run: Some(count(EventKind::TestRun)).filter(|runs| *runs > 0 || evidence.has_hook_events()),
             review_rounds: from_flow(approvals + rejections),
-            duplicate_work_detected: None,
+            duplicate_work_detected: from_events(duplicate_claims.fold(0, usize::saturating_add)),
             escalations: from_events(count(EventKind::Escalate)),
             first_human_feedback_sec: since_start(evidence.first_feedback()),
             before_freeze_sec: evidence.created.zip(start).map(|(created, start)| seconds(created, start)),
@@ -126,7 +129,7 @@ impl Run {
             repackage_rate: rate(rates.repackage_rate),
             retry_rate: rate(rates.retry_rate),
             review_rejections: from_flow(rejections),
-            deferred_items: Some(deferred_items(ledger, &evidence.feature.name)),
+            deferred_items: Some(entries_of(ledger, &evidence.feature.name).count()),
             out_of_scope_changes: evidence
                 .events()
                 .iter()
@@ -148,20 +151,4 @@ impl Run {
     pub fn title(&self) -> String {
         self.source.as_ref().map_or_else(|| self.feature.clone(), |source| format!("{} ({source})", self.feature))
     }
-}
-
-/// The entries whose `Found in` names `feature` as a whole word.
-fn deferred_items(ledger: &Ledger, feature: &str) -> usize {
-    let feature = feature.to_lowercase();
-    let continues_a_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
-    let places = ledger.items.iter().filter_map(|item| item.entry.field("Found in"));
-    let names_feature = |place: &String| {
-        let parts: Vec<&str> = place.split(&feature).collect();
-        parts
-            .array_windows()
-            .any(|[before, after]| !before.ends_with(continues_a_name) && !after.starts_with(continues_a_name))
-    };
-    // What follows is a task, whose id or word could be another feature's name.
-    let features = places.map(|place| place.text.to_lowercase().split(", task ").next().unwrap_or_default().to_owned());
-    features.filter(names_feature).count()
 }

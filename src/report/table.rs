@@ -105,6 +105,7 @@ pub fn sections(runs: &[Run]) -> Vec<Section> {
     table.row("Review rejections", |run| Some(format!("{} of {}", run.review_rejections?, run.review_rounds?)));
     table.count("Escalations", |run| run.escalations);
     table.count("Out-of-scope changes", |run| run.out_of_scope_changes);
+    table.count("Duplicate claims", |run| run.duplicate_work_detected);
     table.count("Deferred items", |run| run.deferred_items);
     table.count("Fixes that the human asked for", |run| run.fixes_requested);
     table.row("Waste Before Feedback", |run| {
@@ -114,6 +115,8 @@ pub fn sections(runs: &[Run]) -> Vec<Section> {
     table.section("Work");
     table.count("Agents spawned", |run| run.agents_spawned);
     table.count("Files changed", |run| run.files_changed);
+    table.count("Files read", |run| run.files_read);
+    table.count("Commands run", |run| run.commands_run);
     table.count("Test runs", |run| run.tests_run);
 
     table.section("Tokens");

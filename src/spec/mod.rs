@@ -17,7 +17,7 @@ mod writes;
 
 pub use document::{Document, DocumentKind, VerifyScript};
 pub use feature::Feature;
-pub use ledger::{LEDGER_FILE, Ledger};
+pub use ledger::{DeferredItem, LEDGER_FILE, Ledger};
 pub use metadata::Metadata;
 pub use record::{Entry, records};
 pub use reference::Target;

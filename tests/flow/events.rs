@@ -7,6 +7,9 @@ const LOG: &str = ".kiro/.run/features/notes/events.jsonl";
 
 fn work(project: &Project) {
     project.ok("work claim notes 1.1 --worker ann");
+    for worker in ["ann", "bob", "bob"] {
+        project.refused(&format!("work claim notes 1.1 --worker {worker}"));
+    }
     project.write("notes.sh", "SECRET").write("stray", "").refused("work publish notes 1.1 --status done");
     std::fs::remove_file(project.path("stray")).unwrap();
     project.ok("work publish notes 1.1 --status done --fact SECRET");
@@ -40,7 +43,7 @@ fn a_run_leaves_ids_and_counts_and_no_prose() {
         "PACKET_CREATE 1.2 terra-high",
         "PACKET_CREATE 2 luna",
         "WORK_CLAIM 1.1 luna-medium ann",
-        "WORK_DONE 1.1 luna-medium ann done files_changed=1 out_of_scope=1",
+        "WORK_DONE 1.1 luna-medium ann done files_changed=1 out_of_scope=1 duplicate_claims=1",
         "REVIEW_REJECT 1.1 luna-medium",
         "WORK_CLAIM 1.1 luna-medium bob",
         "DEBUG_ATTEMPT 1.1 luna-medium bob",
@@ -49,7 +52,7 @@ fn a_run_leaves_ids_and_counts_and_no_prose() {
         "WORK_BLOCKED 1.1 luna-medium bob released files_changed=0 out_of_scope=0",
         "REPACKAGE 1.1 luna-medium bob MISSING_CONTEXT",
         "WORK_CLAIM 1.1 luna-medium cy",
-        "WORK_DONE 1.1 luna-medium cy ticked",
+        "WORK_DONE 1.1 luna-medium cy ticked files_changed=0 out_of_scope=0",
         "WORK_CLAIM 2 luna dee",
         "TEST_RUN commands=5",
         "FIRST_EVALUATABLE_BUILD files_changed=4",
@@ -73,4 +76,16 @@ fn a_torn_line_does_not_swallow_the_next() {
     let events: Vec<Value> =
         project.read(LOG).lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!(events.len(), 20);
+}
+
+#[test]
+fn the_gate_counts_deleted_files_and_not_those_that_were_only_touched() {
+    let project = draft();
+    project.configure("telemetry: true").write("same", "a").write("gone", "b").commit().ok("freeze notes");
+    project.write_app();
+    std::fs::remove_file(project.path("gone")).unwrap();
+    std::fs::File::open(project.path("same")).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    project.ok(GATE);
+    let pass: Value = serde_json::from_str(project.read(LOG).lines().last().unwrap()).unwrap();
+    assert_eq!(pass["files_changed"], 4);
 }

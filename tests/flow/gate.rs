@@ -22,6 +22,7 @@ fn checked_and_stated_items_are_told_apart() {
     project.assert_stage("frozen");
     assert!(!project.exists(HANDOFF));
     project.run("gate notes --evidence 15=x").exits(2).says("unknown evidence key");
+    project.run("gate notes --evidence tests=TEXT").exits(2).says("only the placeholder");
 }
 
 #[test]
@@ -66,24 +67,62 @@ fn a_hollow_quick_start_does_not_pass() {
 
 #[test]
 fn the_command_shown_to_the_human_must_be_one_that_was_tried() {
+    const UNTRIED: &str = "which no `sh cf-verify` fence runs";
+    const HIDDEN: &str = "would pass even if";
+    const TRIED: &str = "the commands try";
     let project = built();
-    let text = project.write("smoke.sh", "sh ./notes.sh list\n").read(QUICKSTART);
+    project.write("smoke.sh", "sh ./notes.sh list\n").write("index.html", "<input>");
+    let text = project.read(QUICKSTART);
     let (rest, _) = text.split_once("```sh cf-verify\nexport").unwrap();
     let after = text.rsplit("```\n").next().unwrap();
-    for (start, verified, code) in [
-        ("Run `bash notes.sh list`.", "sh notes.sh list", 0),
-        ("```sh\n$ NOTES=a sh notes.sh list\n```", "sh smoke.sh", 0),
-        ("`git status`, then open `http://localhost:3000`", "git --no-optional-locks status", 0),
-        ("Run `sh note.sh list`.", "sh notes.sh list", 1),
-        ("```\nnpm start\n```", "sh smoke.sh", 1),
+    for (start, verified, finding) in [
+        ("Run `bash notes.sh list`.", "sh notes.sh list", TRIED),
+        ("```sh\n$ NOTES=a sh notes.sh list\n```", "sh smoke.sh", TRIED),
+        ("`git status`, then open `http://localhost:3000`", "git --no-optional-locks status", TRIED),
+        ("`sh notes.sh list`", "APP=notes.sh\ntest -z \"$(sh $APP list)\"", TRIED),
+        ("`npm run start`", "npm() { :; }\nnpm start", TRIED),
+        ("`npm run build`, then press `Enter`", "npm() { :; }\nnpm run build", TRIED),
+        ("`cat sample.txt`", "cat sample.txt", TRIED),
+        ("`sh notes.sh add a`", "NOTES=../n sh notes.sh add a >../out 2>&1 || true\ngrep added ../out", TRIED),
+        ("Open `index.html`.", "grep -q input index.html", TRIED),
+        ("Run `sh note.sh list`.", "sh notes.sh list", UNTRIED),
+        ("```\nnpm start\n```", "sh smoke.sh", UNTRIED),
+        ("`npm run dev`", "npm() { :; }\nnpm run test", UNTRIED),
+        ("`npm install && npm start`", "npm() { :; }\nnpm install", UNTRIED),
+        ("`sh notes.sh list`", "test -f notes.sh && grep -q add notes.sh\nsh -n notes.sh", UNTRIED),
+        ("`sh notes.sh list`", "ls # sh notes.sh list\nexit 0\nsh notes.sh list", UNTRIED),
+        ("`sh notes.sh crash`", "sh notes.sh crash >/dev/null 2>&1 || true", HIDDEN),
+        ("`sh notes.sh crash`", "sh notes.sh crash | head -1", HIDDEN),
+        ("`sh notes.sh crash`", "echo \"$(sh notes.sh crash)\"", HIDDEN),
     ] {
         let head = rest.replace("```sh cf-verify\nsh notes.sh list\n```", start);
         project.write(
             QUICKSTART,
             format!("{head}Add a note.\n{after}\n## Verification\n```sh cf-verify\n{verified}\n```\n"),
         );
-        let run = project.run(GATE).exits(code);
-        assert_eq!(run.stdout.contains("which no `sh cf-verify` fence runs"), code == 1);
+        project.run(GATE).exits(i32::from(finding != TRIED)).says(finding);
+    }
+}
+
+#[test]
+fn a_server_that_fails_to_start_fails_it() {
+    const UNTIL_GONE: &str = "while [ -d /proc/$! ]; do sleep 0.01; done; sleep 0.1";
+    starting_with(&format!("set -u\ntrue\nsh notes.sh crash &\n{UNTIL_GONE}"))
+        .refused(GATE)
+        .says("the command started with `&` had exited with 2");
+    let ends_badly = "sh -c 'trap \"exit 1\" TERM; : >../up; while sleep 0.01; do :; done' &";
+    for honest in [
+        format!("{ends_badly}\nuntil [ -e ../up ]; do sleep 0.01; done\nkill $!\n{UNTIL_GONE}"),
+        format!("sh notes.sh crash &\n{UNTIL_GONE}\n! wait $!"),
+    ] {
+        starting_with(&honest).ok(GATE);
+    }
+}
+
+#[test]
+fn an_app_may_need_no_sample_data() {
+    for text in ["None. Notes go to `notes.json`.", "なし（初回に data/notes.json を作ります）"] {
+        built().edit(QUICKSTART, "`sample.txt`", text).ok(GATE).says("none is needed");
     }
 }
 

@@ -12,6 +12,7 @@ mod freeze;
 mod gate;
 mod ledger;
 mod next;
+mod numbering;
 mod publish;
 mod sequences;
 mod stages;

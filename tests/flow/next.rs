@@ -81,3 +81,14 @@ fn it_says_why_nothing_is_ready() {
     project.write(TASKS, project.read(TASKS).replace("[ ]", "[x]")).ok("work next notes").says("cf-gen gate notes");
     project.write(TASKS, "").ok("work next notes").says("no numbered checkbox tasks");
 }
+
+#[test]
+fn xhigh_in_the_plan_is_offered_at_high_until_it_is_granted() {
+    let project = with_tasks("- [ ] 1. Parse\n  - _Tier: terra-xhigh_\n");
+    project
+        .ok("work next notes")
+        .says("effort high")
+        .says("`cf-gen work claim notes 1 --worker NAME --tier terra-high`");
+    project.refused("work claim notes 1 --worker w --tier terra").says("`--tier terra-high`");
+    project.ok("work claim notes 1 --worker w --tier terra-high");
+}

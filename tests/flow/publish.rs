@@ -157,3 +157,20 @@ fn a_deferred_packet_holds_up_only_those_that_name_it() {
     project.ok("work publish notes 2 --status done");
     project.refused("work claim notes 3 --worker w").says("depends on 1");
 }
+
+#[test]
+fn a_tick_by_hand_with_changes_outside_is_reported() {
+    let project = claimed(|_| {});
+    project.write("dir1/a", "b").edit(TASKS, "[ ] 1.", "[x] 1.").ok("status").never_says("by hand");
+    project.write("lib/b", "c");
+    for command in ["status", "work next notes", "work review notes 1 --verdict approved"] {
+        project.ok(command).says("1 was ticked by hand, with changes outside its writes (dir1/**): lib/b;");
+    }
+    project.ok("status").never_says("by hand");
+}
+
+#[test]
+fn changed_requirements_are_pointed_out() {
+    let project = claimed(|_| {});
+    project.edit(REQUIREMENTS, "list it.", "hide it.").ok(DONE).says("changed since the freeze: criteria 1.1");
+}

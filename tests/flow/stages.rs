@@ -34,6 +34,16 @@ fn packets_left_open_at_the_gate_stand_aside_for_the_fixes() {
 }
 
 #[test]
+fn the_same_build_is_not_passed_off_as_fixed_in_silence() {
+    let project = evaluated();
+    for is_fixed in [false, true] {
+        project.ok("feedback notes --class REQUIRED_FIX 'number them'");
+        project.append("notes.sh", if is_fixed { "# numbered\n" } else { "" });
+        assert_eq!(project.ok(GATE).stderr.contains("no file has changed"), !is_fixed);
+    }
+}
+
+#[test]
 fn a_spec_change_goes_through_the_freeze_and_the_gate_again() {
     let project = evaluated();
     project.ok("feedback notes --class SPEC_CHANGE 'newest first'").says("--open");

@@ -71,3 +71,13 @@ fn nothing_is_written_through_a_link_that_leaves_the_project() {
     project.refused("work publish notes 2 --status done").says("outside the project");
     assert_eq!(project.row("2")["state"], "CLAIMED");
 }
+
+#[test]
+fn what_a_kill_left_behind_is_cleared_away() {
+    let project = frozen();
+    let [in_spec, by_ledger, users] =
+        ["specs/notes/.cf-gen-a1.tmp", ".cf-gen-b2.tmp", "specs/notes/my.tmp"].map(|file| format!(".kiro/{file}"));
+    project.write(&in_spec, "{").write(&by_ledger, "#").write(&users, "mine");
+    project.ok("work publish notes 2 --status deferred");
+    assert!(!project.exists(&in_spec) && !project.exists(&by_ledger) && project.exists(&users));
+}

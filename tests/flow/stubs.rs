@@ -1,6 +1,6 @@
 use crate::fixture::*;
 
-const STUBS: [(&str, &str); 20] = [
+const STUBS: [(&str, &str); 28] = [
     ("py", "raise NotImplementedError"),
     ("py", "from unittest.mock import MagicMock"),
     ("py", "return FAKE_USERS"),
@@ -21,9 +21,17 @@ const STUBS: [(&str, &str); 20] = [
     ("java", "class StubStore implements Store {"),
     ("cs", "throw new NotImplementedException();"),
     ("html", "<!-- mock data -->"),
+    ("py", "pass  # TODO: persist to disk"),
+    ("js", "// Simulate an API call"),
+    ("js", "// In a real app, this would reach the server"),
+    ("py", "# For now, just return a fixed value"),
+    ("ts", "return null; // placeholder"),
+    ("py", "raise RuntimeError('未実装です')"),
+    ("py", "pass  # TODO: 未実装"),
+    ("go", "panic(\"TODO\")"),
 ];
 
-const ORDINARY: [(&str, &str); 14] = [
+const ORDINARY: [(&str, &str); 15] = [
     ("a.py", "stubborn = mockingbird(mockup, mock_exam, fake_news)\ndummy = Node()\nticket_stub = 1"),
     ("b.py", "# no mock data here, and this is not a stub\n# TODO: rename this\nprint('mock_users is a fake name')"),
     ("c.py", "@abstractmethod\ndef save(self):\n    raise NotImplementedError"),
@@ -31,6 +39,7 @@ const ORDINARY: [(&str, &str); 14] = [
     ("e.html", "<input placeholder=\"Fake data is not allowed\"><p>Do not mock the user.</p>"),
     ("f.ts", "const todo = new Todo(); const placeholder = 'todo!()';"),
     ("g.rs", "fn real() {}\n#[cfg(test)]\nmod tests {\n    struct MockStore;\n}"),
+    ("h.py", "# Simulate one step\n# placeholder text of the field\n# TODO: save a few bytes\n# For now, return early"),
     ("README.md", "raise NotImplementedError # stub"),
     ("tests/a.py", "fake_db = 1"),
     ("test_a.py", "fake_db = 1"),

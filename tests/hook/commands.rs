@@ -34,6 +34,7 @@ fn a_command_is_found_wherever_the_shell_would_run_it() {
         "cd \"$(git rev-parse --show-toplevel)\" && cf-gen gate notes",
         "cf-gen -C src gate notes",
         "cf-gen -Csrc gate notes",
+        "uvx cf-gen gate notes",
         "'/opt/my tools/cf-gen' gate notes",
         "& C:\\tools\\cf-gen.exe gate notes",
         "NO_COLOR=1 /usr/bin/env -i timeout 60 cf-gen gate notes",

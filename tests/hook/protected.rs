@@ -92,9 +92,16 @@ fn every_file_of_a_patch_counts() {
 fn plain_shell_writes_are_seen() {
     let project = frozen();
     let parent = Agent::parent(&project);
-    for write in
-        ["echo x >>$", "cat > '$' <<EOF\nx\nEOF", "sed -i s/a/b/ $", "echo | tee -a $", "mv $ a", "cp a $", "rm -f $"]
-    {
+    for write in [
+        "echo x >>$",
+        "cat > '$' <<EOF\nx\nEOF",
+        "sed -i s/a/b/ $",
+        "sed -ri s/a/b/ $",
+        "echo | tee -a $",
+        "mv $ a",
+        "cp a $",
+        "rm -f $",
+    ] {
         parent.shell(&write.replace('$', REQUIREMENTS)).denied("frozen");
     }
     parent.shell("cd .kiro/specs/notes && echo {} &> flow.json").denied("the flow's state");
@@ -111,4 +118,13 @@ fn a_kiro_folder_of_another_name_and_a_bugfix_spec() {
     project.run("freeze 'a bug'").succeeds();
     Agent::parent(&project).edits("docs/my specs/specs/a bug/bugfix.md").denied("freeze 'a bug' --open");
     Agent::parent(&project).edits("docs/my specs/.run/claims.json").denied("the flow's state");
+}
+
+#[test]
+fn damaged_claims_may_be_deleted() {
+    let project = frozen();
+    let parent = Agent::parent(&project);
+    parent.shell("rm .kiro/.run/claims.json").denied("the flow's state");
+    project.write(".kiro/.run/claims.json", "{").run("status").exits(2).says("delete it");
+    parent.shell("rm .kiro/.run/claims.json").allowed();
 }

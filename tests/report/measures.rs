@@ -70,7 +70,7 @@ fn the_rates_of_a_scripted_run_equal_those_worked_out_by_hand() {
             "one_shot_rate": 2.0 / 5.0, "repackage_rate": 2.0 / 8.0, "retry_rate": 3.0 / 8.0,
             "review_rounds": 3, "review_rejections": 1, "escalations": 2, "out_of_scope_changes": 1,
             "files_changed": 2, "tests_run": 1,
-            "agents_spawned": null, "files_read": null, "commands_run": null, "duplicate_work_detected": null,
+            "agents_spawned": null, "files_read": null, "commands_run": null, "duplicate_work_detected": 0,
             "first_human_feedback_sec": null, "fixes_requested": null, "waste_before_feedback": null,
             "tokens": {"input": null, "output": null}, "cost": null,
         }),
@@ -238,4 +238,19 @@ fn the_json_has_every_field_that_the_policy_names() {
             assert!(actual.get(field.as_str().unwrap()).is_some(), "{name} lacks {field}");
         }
     }
+}
+
+#[test]
+fn events_follow_a_packet_that_was_renumbered() {
+    let project = configured("telemetry: true");
+    let tasks = ".kiro/specs/notes/tasks.md";
+    project.write(tasks, "- [ ] 1. Save\n").write(".kiro/specs/notes/requirements.md", "Do it.\n");
+    script(&project, "freeze notes\nwork claim notes 1 --worker a --tier luna");
+    project.run("work claim notes 1 --worker b").exits(1);
+    script(&project, "work publish notes 1 --status done");
+    project.write(tasks, "- [ ] 1. Open\n- [x] 2. Save\n");
+    script(&project, "work claim notes 1 --worker a --tier sol\nwork publish notes 1 --status done");
+    let run = run_of(&project, "notes");
+    assert_fields(&run, json!({"packets_one_shot_done": 2, "duplicate_work_detected": 1}));
+    assert_eq!([&run["packets"][0]["target_tier"], &run["packets"][1]["target_tier"]], ["sol", "luna"]);
 }

@@ -188,3 +188,27 @@ fn what_the_logs_do_not_show_is_null_and_the_report_says_why() {
     let report = project.run("report --usage ../home --json").succeeds().says("no response from this project's folder");
     assert_fields(&report.json()["runs"][0], json!({"tokens": {"input": null, "output": null}, "usage": null}));
 }
+
+#[test]
+fn reads_and_commands_are_counted_only_if_every_log_shows_them() {
+    let project = open_feature();
+    let root = &project.root;
+    let call = |response, time, id: &str, name: &str| {
+        let mut block = claude_block(root, response, time, 1, 1);
+        block["message"]["content"] = json!([{"type": "tool_use", "id": id, "name": name, "input": {"name": 1}}]);
+        block
+    };
+    let lines = [
+        call("early", "09:00", "t0", "Bash"),
+        call("m1", "10:01", "t1", "Read"),
+        call("m1", "10:01", "t2", "Read"),
+        call("m1", "10:01", "t2", "Read"),
+        call("m2", "10:02", "t3", "Bash"),
+        call("m3", "10:03", "t4", "Edit"),
+    ];
+    save(&project, TRANSCRIPT, &lines);
+    save(&project, ".claude/projects/p/resumed.jsonl", &lines);
+    assert_fields(&run_of(&project, "notes --usage ../home"), json!({"files_read": 2, "commands_run": 1}));
+    save(&project, ROLLOUT, &[codex_session(root, None), codex_response("a", "10:04", "big", 10, 1)]);
+    assert_fields(&run_of(&project, "notes --usage ../home"), json!({"files_read": null, "commands_run": null}));
+}

@@ -1,11 +1,14 @@
 //! The gate's items: those that cf-gen decides, and those for which it asks evidence.
 
 use std::path::Path;
+use std::sync::LazyLock;
 use std::time::Duration;
+
+use regex::Regex;
 
 use super::runner::{Failure, Run};
 use super::stubs::Stub;
-use super::{Gate, Item, startup};
+use super::{Gate, Item, pattern, startup};
 use crate::config::Project;
 use crate::flow::state::StopCause;
 use crate::flow::{Board, counted, some_of, stored};
@@ -15,6 +18,10 @@ use crate::spec::{LEDGER_FILE, Ledger, says_none};
 pub const MOCKS: &str = "Mocks / Stubs / Fakes";
 const DATA_EXTENSIONS: [&str; 14] =
     ["csv", "db", "json", "jsonl", "md", "png", "sql", "sqlite", "toml", "tsv", "txt", "xml", "yaml", "yml"];
+
+/// Any file that such a text names is one that the app will make.
+static NEEDS_NO_DATA: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)^\W*((none|no\s(sample\s)?data|not\s(needed|required)|n/a)\b|なし|不要)"));
 
 type Finding = Result<String, String>;
 
@@ -87,8 +94,7 @@ impl Inspection<'_> {
     fn startup_tried(&self) -> Finding {
         let start = self.section("Start")?;
         self.starts().map_err(|_| "not shown, since `starts` failed")?;
-        let verified: String = self.gate.scripts().iter().map(|script| script.code.as_str()).collect();
-        startup::was_tried(&self.board.project.root, start, &verified)
+        startup::was_tried(&self.board.project.root, start, &self.run.code)
     }
 
     fn quick_to_evaluate(&self) -> Finding {
@@ -153,6 +159,7 @@ impl Inspection<'_> {
         match named.iter().find(exists) {
             Some(name) => Ok(format!("found {name}")),
             None if named.is_empty() => Ok("described; it names no file to look for".to_owned()),
+            None if NEEDS_NO_DATA.is_match(text) => Ok("none is needed".to_owned()),
             None => Err(format!("no such file: {}", some_of(named))),
         }
     }

@@ -4,6 +4,7 @@ use super::checks::MOCKS;
 use crate::error::Result;
 use crate::files::content_hash;
 use crate::files::markdown::{self, LineKind};
+use crate::flow::ledger::entries_of;
 use crate::flow::state::GatePass;
 use crate::flow::{Board, stored};
 use crate::spec::{Document, DocumentKind, LEDGER_FILE, Ledger, Task};
@@ -73,10 +74,9 @@ fn section(board: &Board, quickstart: &Document, pass: &GatePass, name: &str) ->
 fn ledger_entries(board: &Board) -> Result<String> {
     let file = board.project.settings.kiro_dir.join(LEDGER_FILE)?;
     let ledger = Ledger::parse(&stored::read_text(&board.project.root, &file)?.unwrap_or_default());
-    let lines = ledger.items.iter().filter_map(|item| {
-        let text = |name| item.entry.field(name).map(|filled| filled.text.replace('\n', " "));
-        let is_ours = text("Found in")?.split([',', ' ', '`', '/']).any(|word| word == board.feature.name);
-        is_ours.then(|| format!("- D-{:03}: {}\n", item.number, text("Description").unwrap_or_default()))
+    let lines = entries_of(&ledger, &board.feature.name).map(|item| {
+        let description = item.entry.field("Description").map(|filled| filled.text.replace('\n', " "));
+        format!("- {}: {}\n", item.id(), description.unwrap_or_default())
     });
     let lines: Vec<String> = lines.collect();
     let others = ledger.items.len() - lines.len();

@@ -8,19 +8,22 @@ mod startup;
 mod stubs;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::time::Duration;
+
+use regex::Regex;
 
 use super::events::{Ending, Event, EventKind};
 use super::git::Git;
 use super::session::Session;
 use super::snapshot::Snapshot;
 use super::stage::Step;
-use super::state::GatePass;
+use super::state::{GatePass, KnownTask};
 use super::{Board, Evidence, Reply, some_of, stored};
 use crate::config::Project;
 use crate::error::{Error, Result};
 use crate::files::RelPath;
-use crate::policy::{Proof, policy};
+use crate::policy::{FeedbackClass, Proof, policy};
 use crate::spec::{Document, DocumentKind, VerifyScript};
 
 /// A gate that may run. Its commands can be shown first.
@@ -110,8 +113,10 @@ impl<'p> Gate<'p> {
 fn changed_since_freeze(board: &Board, tree: &Snapshot) -> (Vec<String>, Option<String>) {
     let git = Git::at(&board.project.root);
     let base = board.flow.first_freeze.as_ref().filter(|_| tree.is_from_git).and_then(|mark| git.commit_at(mark));
-    let mut changed = base.as_ref().and_then(|base| git.touched_since(base));
-    changed.iter_mut().for_each(|changed| changed.retain(|name| tree.has(name)));
+    let mut changed = base.as_ref().and_then(|base| git.changed_since(base));
+    let Project { root, settings, .. } = board.project;
+    let is_deleted = |name: &str| !root.join(name).exists() && !Path::new(name).starts_with(settings.kiro_dir.as_str());
+    changed.iter_mut().for_each(|changed| changed.retain(|name| tree.has(name) || is_deleted(name)));
     (changed.unwrap_or_else(|| tree.names().map(str::to_owned).collect()), base)
 }
 
@@ -122,12 +127,14 @@ fn pass(
     tree: &Snapshot,
 ) -> Result<Reply> {
     let project = session.project;
+    let unfixed =
+        session.awaits_a_fix_of(tree).then(|| "the human asked for a fix, and no file has changed since".to_owned());
     session.step(Step::PassGate, "the gate")?;
     let mut pass = GatePass {
         at: Git::at(&project.root).mark(),
         fingerprint: tree.fingerprint(),
         evidence,
-        left_open: session.open_packets().map(|packet| packet.id.clone()).collect(),
+        left_open: session.open_packets().map(|it| KnownTask { id: it.id.clone(), title: it.title.clone() }).collect(),
         handoff: None,
     };
     pass.handoff = handoff::draft(&session, quickstart, &pass)?;
@@ -139,7 +146,7 @@ fn pass(
     };
     let stopped: Vec<String> = session.own_claims().map(|claim| claim.packet.clone()).collect();
     for id in &stopped {
-        session.end_claim(id, Ending::GatePassed);
+        session.end_claim(id, Ending::GatePassed, None);
     }
     said.extend(
         (!stopped.is_empty()).then(|| format!("\nEnded the claims on {}; stop their workers.", some_of(&stopped))),
@@ -148,7 +155,7 @@ fn pass(
     tree.save(project, &session.gate_snapshot_key())?;
     session.flow.gates.push(pass);
     let warning = is_rejected.then(|| "the last review of the whole feature was a rejection".to_owned());
-    Ok(Reply::new(said, session.commit()?.next_step()).warning(warning))
+    Ok(Reply::new(said, session.commit()?.next_step()).warning(warning).warning(unfixed))
 }
 
 fn fail(mut session: Session, items: &[Item]) -> Result<Reply> {
@@ -172,7 +179,18 @@ fn fail(mut session: Session, items: &[Item]) -> Result<Reply> {
     Ok(Reply::new(said, format!("{mend}{}{again}", board.command("gate", &flags))))
 }
 
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).unwrap_or_else(|error| panic!("built-in pattern: {error}"))
+}
+
 impl Board<'_> {
+    /// Whether `tree` is the very build that the human has sent back.
+    fn awaits_a_fix_of(&self, tree: &Snapshot) -> bool {
+        let fixes = self.flow.feedback.iter().filter(|it| it.class == Some(FeedbackClass::RequiredFix));
+        let asked = fixes.map(|feedback| feedback.at.time).max();
+        self.flow.gates.last().is_some_and(|gate| Some(gate.at.time) < asked && gate.fingerprint == tree.fingerprint())
+    }
+
     fn gate_snapshot_key(&self) -> String {
         format!("gate {}", self.feature.path)
     }

@@ -17,6 +17,12 @@ const MAX_OUTPUT_BYTES: u64 = 64 << 20;
 const SHOWN_BYTES: u64 = 1500;
 const SHOWN_LINES: usize = 15;
 
+/// Exits if the latest `&` job has failed, and leaves its status in `$cf_job`. Past 128, a signal ended it.
+const WATCH_JOB: &str = r#"[ -z "${!:-}" ] || kill -0 $! 2>/dev/null || wait $! || {
+    cf_status=$?; [ $cf_status -gt 128 ] || { printf $cf_status >"$cf_job"; exit $cf_status; }
+}
+"#;
+
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// A whole command, which may take several lines.
@@ -25,9 +31,17 @@ struct Statement {
     text: String,
 }
 
+impl Statement {
+    fn says(&self, words: &[&str]) -> bool {
+        self.text.split(|c: char| !c.is_ascii_alphabetic()).any(|word| words.contains(&word))
+    }
+}
+
 pub struct Run {
     /// How many were started.
     pub commands: usize,
+    /// Their text.
+    pub code: String,
     pub elapsed: Duration,
     pub failure: Option<Failure>,
 }
@@ -61,10 +75,11 @@ fn run_all(root: &Path, scripts: &[VerifyScript], timeout: Duration) -> io::Resu
     let scratch = tempfile::tempdir()?;
     let parsed = scripts.iter().map(statements).collect::<io::Result<Vec<_>>>()?;
     let mut processes = Processes::new()?;
-    let (start, mut commands) = (Instant::now(), 0);
+    let (start, mut commands, mut code) = (Instant::now(), 0, String::new());
     for (index, statements) in parsed.iter().enumerate().filter(|(_, statements)| !statements.is_empty()) {
-        let [script, progress, log] = ["sh", "at", "log"].map(|kind| scratch.path().join(format!("{index}.{kind}")));
-        fs::write(&script, guarded(statements, &progress))?;
+        let [script, progress, job, log] =
+            ["sh", "at", "job", "log"].map(|kind| scratch.path().join(format!("{index}.{kind}")));
+        fs::write(&script, guarded(statements, &progress, &job))?;
         // A file, since a server in the background would keep a pipe open.
         let output = File::options().create(true).append(true).open(&log)?;
         let mut shell = Command::new("sh");
@@ -72,15 +87,18 @@ fn run_all(root: &Path, scripts: &[VerifyScript], timeout: Duration) -> io::Resu
         let problem = watch(&mut processes.spawn(&mut shell)?, &log, start, timeout)?;
         let started = fs::metadata(&progress).map_or(0, |marks| marks.len() as usize).clamp(1, statements.len());
         commands += started;
+        code.extend(statements[..started].iter().map(|statement| statement.text.as_str()));
         if let Some(what) = problem {
+            let of_job = |status| format!("found that the command started with `&` had exited with {status}");
+            let what = fs::read_to_string(&job).map_or(what, of_job);
             let Statement { line, text } = &statements[started - 1];
             let command = text.lines().next().unwrap_or_default().trim().to_owned();
             let output = tail(&log)?.replace(&*script.to_string_lossy(), "sh");
             let failure = Failure { script: index, line: *line, command, what, output };
-            return Ok(Run { commands, elapsed: start.elapsed(), failure: Some(failure) });
+            return Ok(Run { commands, code, elapsed: start.elapsed(), failure: Some(failure) });
         }
     }
-    Ok(Run { commands, elapsed: start.elapsed(), failure: None })
+    Ok(Run { commands, code, elapsed: start.elapsed(), failure: None })
 }
 
 /// Lets the shell say where each command ends: only a whole one parses inside braces.
@@ -104,12 +122,16 @@ fn statements(script: &VerifyScript) -> io::Result<Vec<Statement>> {
 }
 
 /// `set -e` alone would carry on after `a && b` and `! a`. Each command adds a byte to `progress`.
-fn guarded(statements: &[Statement], progress: &Path) -> String {
-    let progress = shell_word(&progress.to_string_lossy());
-    let guarded = statements.iter().map(|Statement { text, .. }| {
-        format!("printf . >>{progress}\n{text}cf_status=$?; [ $cf_status -eq 0 ] || exit $cf_status\n")
+fn guarded(statements: &[Statement], progress: &Path, job: &Path) -> String {
+    let [progress, job] = [progress, job].map(|file| shell_word(&file.to_string_lossy()));
+    // A fence that waits for its jobs judges them itself.
+    let mut is_watching = !statements.iter().any(|statement| statement.says(&["wait"]));
+    let guarded = statements.iter().map(|statement @ Statement { text, .. }| {
+        is_watching &= statement.says(&["trap"]) || !statement.says(&["kill", "pkill", "stop", "shutdown"]);
+        let watch = if is_watching { WATCH_JOB } else { "" };
+        format!("printf . >>{progress}\n{text}cf_status=$?; [ $cf_status -eq 0 ] || exit $cf_status\n{watch}")
     });
-    format!("set -e\n{}", guarded.collect::<String>())
+    format!("set -e; cf_job={job}\n{}", guarded.collect::<String>())
 }
 
 /// What went wrong, if anything.

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 use regex::Regex;
 
+use super::pattern;
 use crate::files::{Text, read_bytes};
 use crate::flow::git::Git;
 
@@ -14,10 +15,6 @@ const CODE: &str = "astro bash c cc cjs clj cpp cs cts cxx dart erl ex exs fs go
     jsx kt kts lua m mjs ml mm mts php pl ps1 py r rb rs scala sh sql svelte swift ts tsx vue zig";
 /// A longer line is generated or minified.
 const MAX_LINE_BYTES: usize = 1000;
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).unwrap_or_else(|error| panic!("built-in pattern: {error}"))
-}
 
 static NOT_PRODUCT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -29,8 +26,11 @@ static NOT_PRODUCT: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-static FILE_NAME: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(^|/)(mocks?|stubs?|fakes?)(/|\.\w+$)|[._-](mock|fake)\.\w+$"));
+static FILE_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(^|/)(mocks?|stubs?|fakes?)(/|\.\w+$)|[._-](mock|fake)\.\w+$|(^|/)(?i:(mock|fake|dummy)[._-]?(data|api|db))\.\w+$",
+    )
+});
 
 /// What stands for missing code, and the libraries that replace real code. Matched without comments.
 static CONSTRUCT: LazyLock<Regex> = LazyLock::new(|| {
@@ -38,7 +38,8 @@ static CONSTRUCT: LazyLock<Regex> = LazyLock::new(|| {
         r#"(?x)
         \b(todo|unimplemented)!\s*\( | \braise\s+NotImplementedError\b | \bnew\s+NotImplemented(Exception|Error)\b
         | \bTODO\( | \bthrow\s+UnimplementedError\b
-        | (?i: \b(throw|raise|panic!?|fatalError|errors\.New)\b [^"'`]* ["'`] [^"'`]* \b(not\s(yet\s)?implemented|unimplemented)\b )
+        | (?i: \b(throw|raise|panic!?|fatalError|errors\.New)\b [^"'`]* ["'`] [^"'`]* (\b(not\s(yet\s)?implemented|unimplemented)\b|未実装) )
+        | \b(panic!?|Error)\(\s*["']TODO\b
         | ^\s*(from|import)\s+(unittest\.)?mock\b | ^\s*from\s+unittest\s+import\s.*\bmock\b
         | \b(from|require\()\s*["'](sinon|nock|msw(/\w+)?|miragejs|axios-mock-adapter|fetch-mock)["']
         | \b(jest|vi)\.(fn|mock)\( | ^\s*import\s+(static\s+)?org\.mockito\b"#,
@@ -73,7 +74,12 @@ static ADMISSION: LazyLock<Regex> = LazyLock::new(|| {
         | \b(stub|stubbed|mock|mocked|fake|dummy|placeholder|canned|hard-?coded)\s(implementation|data|responses?|results?)\b
         | \b(stubbed|mocked|faked|hard-?coded)\s(out\s)?(for\snow|until)\b | \bthis\sis\s(just\s|only\s)?a\s(stub|mock|fake)\b
         | ^\W*(todo|fixme)\b.*\b(the|with|a)\sreal\s(implementation|api|backend|database|storage|service|data|call)\b
-        | ^\W*(todo|fixme)\W+implement(\s(this|me))?\W*$ | 仮実装 | (ダミー|モック)(データ|実装) | ^\W*(スタブ|モック)\s*($|[:：])",
+        | ^\W*(todo|fixme)\W+implement(\s(this|me))?\W*$
+        | ^\W*(todo|fixme)\W+(actually\s|really\s|(persist|save|store|write)\s(\w+\s)?(to|in)\s(the\s)?(disk|db|database|file)\b)
+        | \bin\sa\sreal\s(app|application|implementation|system)\b | ^\W*placeholder\W*$
+        | ^\W*simulate[sd]?\s(an?\s|the\s)?(api|backend|server|database)\s(call|request|response)\b
+        | ^\W*for\snow,?\s(just\s|we\s)*return\s(an?\s)?(fixed|static|sample|empty|success)\b
+        | ^\W*(todo\W+)?未実装 | 仮実装 | (ダミー|モック)(データ|実装) | ^\W*(スタブ|モック)\s*($|[:：])",
     )
 });
 

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::scope;
 use crate::config::Project;
 use crate::error::{Error, Result};
 use crate::flow::board::Standing;
 use crate::flow::events::{Ending, Event, EventKind};
+use crate::flow::scope;
 use crate::flow::session::Session;
 use crate::flow::stage::Step;
 use crate::flow::state::{Attempt, Reopen, Reviews, Stop, StopCause, needs_grant};
@@ -33,6 +33,7 @@ pub fn fail(project: &Project, feature: &str, id: &str, failure: &Note, tried: &
     let mut session = Session::open(project, feature)?;
     session.stage_after(Step::Claim, "`work fail`")?;
     let packet = session.packet(id)?;
+    session.require_same_task(&packet.id)?;
     if let standing @ (Standing::Done | Standing::Stopped(..)) = session.order().standing(packet) {
         session.obstacle(packet, &standing).map_or(Ok(()), Err)?;
     }
@@ -52,7 +53,8 @@ pub fn fail(project: &Project, feature: &str, id: &str, failure: &Note, tried: &
     }
     session.commit()?;
     let said = format!("Recorded failed fix {same} of {limit} for `{failure}`, and {all} of {} for {id}.", 2 * limit);
-    Ok(Reply::new(said, "one more fix may be tried; record it too if it fails"))
+    let left = (limit - same).min(2 * limit - all);
+    Ok(Reply::new(said, format!("try another fix, and record it too if it fails; the breaker allows {left} more")))
 }
 
 fn trip(mut session: Session, id: &str, cause: StopCause, reason: String) -> Result<Reply> {
@@ -142,7 +144,7 @@ pub fn reopen(project: &Project, feature: &str, id: &str, reopening: &Reopening)
     session.notice_packets()?;
     let repackage = Event { failure_class: Some(class), ..session.event(EventKind::Repackage, &id) };
     let changes = session.claim_on(&id).and_then(|claim| scope::changes(project, claim).ok());
-    scope::end_claim(&mut session, &id, Ending::Released, changes.as_ref());
+    session.end_claim(&id, Ending::Released, changes.as_ref());
     session.record(Event { time: crate::flow::stored::now(), ..repackage });
     let history = session.history_mut(&id);
     history.stop = None;

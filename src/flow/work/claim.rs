@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::scope;
 use crate::config::Project;
 use crate::error::{Error, Result};
 use crate::flow::board::Standing;
 use crate::flow::claims::{Claim, PARENT};
 use crate::flow::events::{Ending, Event, EventKind};
+use crate::flow::scope;
 use crate::flow::session::Session;
 use crate::flow::snapshot::Snapshot;
 use crate::flow::stage::Step;
@@ -38,7 +38,14 @@ pub fn claim(project: &Project, feature: &str, id: &str, request: &Request) -> R
         session.claim_mut(&reserved.packet).into_iter().for_each(|claim| claim.is_reserved = false);
         return Ok(granted(&session.commit()?, &reserved));
     }
-    session.obstacle(packet, &standing).map_or(Ok(()), Err)?;
+    if let Some(refusal) = session.obstacle(packet, &standing) {
+        if project.settings.telemetry && matches!(standing, Standing::Claimed(held) if held.worker != *worker) {
+            let id = packet.id.clone();
+            session.claim_mut(&id).into_iter().for_each(|held| _ = held.rivals.insert(worker.clone()));
+            session.commit_claims_only()?;
+        }
+        return Err(refusal);
+    }
     let tier = tier_to_claim_with(&session, packet, request)?;
     if worker != PARENT && request.reason.is_none() && session.is_at_cap() {
         let help = "wait for a worker to finish; only the parent may go past the cap, with `--reason TEXT`";
@@ -48,6 +55,7 @@ pub fn claim(project: &Project, feature: &str, id: &str, request: &Request) -> R
         feature: session.feature.name.clone(),
         folder: session.feature.path.clone(),
         packet: packet.id.clone(),
+        title: packet.title.clone(),
         work_item: session.work_item(packet).id.clone(),
         worker: worker.clone(),
         tier,
@@ -57,6 +65,7 @@ pub fn claim(project: &Project, feature: &str, id: &str, request: &Request) -> R
         neighbours: Writes::default(),
         strays: BTreeSet::new(),
         excused: BTreeSet::new(),
+        rivals: BTreeSet::new(),
         is_reserved: request.reason.is_some() && worker != PARENT,
     };
     let dangling = dangling_dependencies(&session, packet);
@@ -119,8 +128,10 @@ pub(super) fn ungranted(board: &Board, packet: &Task, tier: Assignment) -> Optio
     let granted = board.history(id).and_then(|history| history.tier?.effort);
     (needs_grant(tier) && granted < tier.effort).then(|| {
         let reopen = board.command("work reopen", &format!("{id} --tier {tier} …"));
-        Error::refused(format!("{tier} was not granted to {id}"))
-            .help(format!("use {}-high; if that fails, the parent may grant more with {reopen}", tier.tier))
+        Error::refused(format!("{tier} was not granted to {id}")).help(format!(
+            "claim with `--tier {}-high`; if that fails, the parent may grant more with {reopen}",
+            tier.tier
+        ))
     })
 }
 
@@ -131,7 +142,7 @@ pub fn release(project: &Project, feature: &str, id: &str) -> Result<Reply> {
         return Ok(Reply::new(format!("{id} has no live claim."), session.commit()?.next_step()));
     };
     let changes = scope::changes(project, &claim).ok();
-    scope::end_claim(&mut session, &id, Ending::Released, changes.as_ref());
+    session.end_claim(&id, Ending::Released, changes.as_ref());
     let left = some_of(changes.iter().flat_map(|changes| changes.inside.iter().chain(&changes.outside)));
     let warning = (!left.is_empty()).then(|| format!("changed since the claim, and left as they are: {left}"));
     let said = format!("Released {id} from {}.", claim.worker);

@@ -4,7 +4,6 @@ mod breaker;
 mod claim;
 mod packet;
 mod publish;
-mod scope;
 
 pub use breaker::{Reopening, Verdict, fail, reopen, review};
 pub use claim::{Request, claim, release};

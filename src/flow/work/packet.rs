@@ -56,22 +56,25 @@ pub fn next(board: &Board, tier: Option<Assignment>, id: Option<&str>) -> Result
 
 fn offer(board: &Board, packet: &Task, asked: Option<Assignment>) -> Result<Reply> {
     let (id, own) = (&packet.id, board.tier(packet)?);
-    let tier = own.or(asked).unwrap_or(Assignment { tier: Tier::Terra, effort: None });
+    let planned = own.or(asked).unwrap_or(Assignment { tier: Tier::Terra, effort: None });
+    let lowered = ungranted(board, packet, planned).map(|refusal| format!("{refusal}, so it is offered at high"));
+    let tier = if lowered.is_some() { Assignment { effort: Some(Effort::High), ..planned } } else { planned };
     let mut page = Page(format!("# Packet {id} of {}: {}\n", board.feature.name, packet.title));
     page.task(board, packet);
     page.field("Writes", &board.writes(packet)?.map_or("not limited; it runs alone".to_owned(), |it| it.to_string()));
-    page.field("Tier", &own.map_or("any".to_owned(), |own| own.to_string()));
+    page.field("Tier", &own.map_or("any".to_owned(), |_| tier.to_string()));
     page.agents(board, tier);
     page.criteria(board, packet)?;
     page.history(board, packet);
     let refusal = board.require_frozen().and_then(|()| board.stage_after(Step::Claim, "a claim")).err();
     let refusal = refusal.or_else(|| board.obstacle(packet, &board.order().standing(packet)));
-    let warning = refusal.or_else(|| ungranted(board, packet, tier)).map(|refusal| {
+    let warning = refusal.map(|refusal| {
         format!("{id} cannot be claimed now: {refusal}; {}", refusal.help.as_deref().unwrap_or_default())
     });
-    let tier_flag = if own.is_some() { String::new() } else { format!(" --tier {tier}") };
+    let tier_flag = if own == Some(tier) { String::new() } else { format!(" --tier {tier}") };
     let claim = board.command("work claim", &format!("{id} --worker NAME{tier_flag}"));
-    Ok(Reply::new(page.0, claim).warning(warning.or_else(|| board.is_at_cap().then(|| board.cap_reached()))))
+    let warning = warning.or_else(|| board.is_at_cap().then(|| board.cap_reached()));
+    Ok(Reply::new(page.0, claim).warning(warning).warning(lowered))
 }
 
 struct Page(String);

@@ -1,10 +1,10 @@
 //! A worker's result: the scope check, the tick, and the end of the claim.
 
-use super::scope;
 use crate::config::Project;
 use crate::error::{Error, Result};
 use crate::flow::events::{Ending, Event, EventKind};
 use crate::flow::ledger::{self, Deferral};
+use crate::flow::scope;
 use crate::flow::session::Session;
 use crate::flow::stage::Step;
 use crate::flow::state::{Stop, StopCause};
@@ -37,6 +37,7 @@ pub fn publish(project: &Project, feature: &str, id: &str, publication: &Publica
         return Err(Error::refused(format!("{id} is ticked")).help(format!("clear its box in tasks.md, or {reject}")));
     }
     session.revive_claim(&id);
+    session.require_same_task(&id)?;
     if let Some((stopped, stop)) = session.flow.stop_of(&id).filter(|_| publication.status == Status::Done) {
         return Err(session.stopped(stopped, stop));
     }
@@ -84,13 +85,14 @@ fn finish(mut session: Session, id: &str, index: usize, reason: Option<&Note>) -
         warning = Some(format!("accepted, though {cause}"));
     }
     session.history_mut(id).published = true;
-    scope::end_claim(&mut session, id, Ending::Done, changes.as_ref().ok());
+    session.end_claim(id, Ending::Done, changes.as_ref().ok());
     session.set_box(index, true)?;
     let board = session.commit()?;
     let files = changes.map(|changes| format!(", with {} changed", counted(changes.inside.len(), "file")));
     let review = board.command("work review", &format!("{id} --verdict approved|rejected"));
     let said = format!("{id} is done{}.", files.unwrap_or_default());
-    Ok(Reply::new(said, format!("the parent records its review with {review}")).warning(warning))
+    let thawed = board.require_frozen().err().filter(|_| board.flow.is_frozen()).map(|error| error.to_string());
+    Ok(Reply::new(said, format!("the parent records its review with {review}")).warning(warning).warning(thawed))
 }
 
 /// Never refused for its changes: a worker that cannot go on must be able to let go.
@@ -126,7 +128,7 @@ fn stop(mut session: Session, id: &str, cause: StopCause, ending: Ending, reason
             Stop { cause, reason: reason.unwrap_or_else(|| "no reason given".to_owned()) }
         }
     };
-    scope::end_claim(&mut session, id, ending, changes.as_ref());
+    session.end_claim(id, ending, changes.as_ref());
     session.history_mut(id).stop = Some(stop.clone());
     let board = session.commit()?;
     let outside = some_of(changes.iter().flat_map(|changes| &changes.outside));

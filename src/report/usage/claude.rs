@@ -8,18 +8,21 @@ use jiff::Timestamp;
 use memchr::memmem::Finder;
 use serde::Deserialize;
 use serde::de::Error as _;
+use serde_json::value::RawValue;
 
-use super::{Counts, Response, Speaker, seen};
+use super::{Counts, Response, Speaker, ToolCalls, seen};
 use crate::files::Text;
 
 /// Only lines with both need parsing.
 static WANTED: LazyLock<[Finder; 2]> = LazyLock::new(|| [Finder::new(r#""assistant""#), Finder::new(r#""usage""#)]);
 /// How many responses may have their blocks interleaved.
 const HELD_BACK: usize = 16;
+/// How many calls of tools are remembered, to tell a line that is repeated.
+const RECENT_CALLS: usize = 256;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Line {
+struct Line<'a> {
     #[serde(rename = "type")]
     kind: String,
     timestamp: Option<Timestamp>,
@@ -27,14 +30,24 @@ struct Line {
     request_id: Option<String>,
     is_sidechain: Option<bool>,
     attribution_agent: Option<String>,
-    message: Option<Message>,
+    #[serde(borrow)]
+    message: Option<Message<'a>>,
 }
 
 #[derive(Deserialize)]
-struct Message {
+struct Message<'a> {
     id: Option<String>,
     model: Option<String>,
     usage: Option<Tokens>,
+    /// Read apart, so that content of an unknown shape does not lose the tokens.
+    #[serde(borrow)]
+    content: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct Block<'a> {
+    id: Option<&'a str>,
+    name: Option<&'a str>,
 }
 
 #[derive(Deserialize)]
@@ -63,13 +76,14 @@ pub struct Transcript {
     agent: Option<String>,
     /// A later block may have a higher count of output, so the latest responses wait here.
     unfinished: VecDeque<Response>,
+    recent_calls: VecDeque<u64>,
 }
 
 impl Transcript {
     pub fn at(file: &Path) -> Self {
         let meta = Text::read(&file.with_extension("meta.json")).ok();
         let meta = meta.and_then(|text| serde_json::from_str::<AgentMeta>(&text.content).ok());
-        Self { agent: meta.map(|meta| meta.agent_type), unfinished: VecDeque::new() }
+        Self { agent: meta.map(|meta| meta.agent_type), unfinished: VecDeque::new(), recent_calls: VecDeque::new() }
     }
 
     /// An earlier response, once it is complete.
@@ -79,8 +93,12 @@ impl Transcript {
         }
         let Some(block) = self.response(serde_json::from_slice(line)?)? else { return Ok(None) };
         match self.unfinished.iter_mut().find(|response| response.key == block.key) {
-            Some(response) if response.counts.output < block.counts.output => response.counts = block.counts,
-            Some(_) => {}
+            Some(response) => {
+                response.tools = response.tools.zip(block.tools).map(|(earlier, more)| earlier.plus(more));
+                if response.counts.output < block.counts.output {
+                    response.counts = block.counts;
+                }
+            }
             None => self.unfinished.push_back(block),
         }
         Ok(if self.unfinished.len() > HELD_BACK { self.unfinished.pop_front() } else { None })
@@ -90,8 +108,29 @@ impl Transcript {
         self.unfinished.into_iter()
     }
 
-    fn response(&self, line: Line) -> serde_json::Result<Option<Response>> {
-        let Some(Message { id, model, usage: Some(usage) }) = line.message.filter(|_| line.kind == "assistant") else {
+    fn tool_calls(&mut self, content: Option<&RawValue>) -> ToolCalls {
+        let blocks = content.and_then(|content| serde_json::from_str::<Vec<Block>>(content.get()).ok());
+        let mut calls = ToolCalls::default();
+        for Block { id, name } in blocks.unwrap_or_default() {
+            let count = match name {
+                Some("Read") => &mut calls.reads,
+                Some("Bash" | "PowerShell") => &mut calls.commands,
+                _ => continue,
+            };
+            let key = seen::key(id);
+            if !self.recent_calls.contains(&key) {
+                *count += 1;
+                self.recent_calls.push_front(key);
+                self.recent_calls.truncate(RECENT_CALLS);
+            }
+        }
+        calls
+    }
+
+    fn response(&mut self, line: Line) -> serde_json::Result<Option<Response>> {
+        let Some(Message { id, model, usage: Some(usage), content }) =
+            line.message.filter(|_| line.kind == "assistant")
+        else {
             return Ok(None);
         };
         let time = line.timestamp.ok_or_else(|| serde_json::Error::missing_field("timestamp"))?;
@@ -114,6 +153,7 @@ impl Transcript {
             model: model.unwrap_or_default(),
             speaker: if line.is_sidechain == Some(true) { Speaker::Subagent(agent) } else { Speaker::Parent },
             counts,
+            tools: Some(self.tool_calls(content)),
         }))
     }
 }

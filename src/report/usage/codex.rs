@@ -112,6 +112,7 @@ impl Rollout {
                 cache_write_1h: 0,
                 output: usage.output_tokens,
             },
+            tools: None,
         })
     }
 }

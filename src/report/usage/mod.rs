@@ -24,7 +24,7 @@ use crate::policy::Agent;
 use lines::Lines;
 use owners::Owners;
 use seen::Seen;
-use tally::{Counts, Tally};
+use tally::{Counts, Tally, ToolCalls};
 
 /// Folders that are often links into a dotfiles repository or another disk. No other link to a folder is followed.
 const LOG_FOLDERS: [&str; 5] = [".codex", ".claude", "sessions", "archived_sessions", "projects"];
@@ -40,6 +40,8 @@ struct Response {
     model: String,
     speaker: Speaker,
     counts: Counts,
+    /// None for Codex, whose tools are called from inside scripts.
+    tools: Option<ToolCalls>,
 }
 
 #[derive(Clone)]
@@ -176,6 +178,7 @@ impl Scan<'_> {
             && let Some(owner) = self.owners.at(response.time)
             && let Some(tally) = self.tallies.get_mut(owner.feature)
         {
+            tally.add_tools(&owner, response.tools);
             tally.add(&owner, spender(&response.speaker, &self.project.settings), response.model, response.counts);
         }
         true

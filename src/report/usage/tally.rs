@@ -100,6 +100,21 @@ pub struct Usage {
     pub by_period: BTreeMap<Period, Spend>,
     /// The part of `total` that was spent while another feature was open too.
     pub in_overlap: Option<Spend>,
+    /// None unless the log of every response shows them.
+    #[serde(skip)]
+    pub tools: Option<ToolCalls>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct ToolCalls {
+    pub reads: usize,
+    pub commands: usize,
+}
+
+impl ToolCalls {
+    pub(super) fn plus(self, more: Self) -> Self {
+        Self { reads: self.reads + more.reads, commands: self.commands + more.commands }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -112,6 +127,8 @@ struct Slot {
 #[derive(Default)]
 pub struct Tally {
     by_model: BTreeMap<String, BTreeMap<Slot, Counts>>,
+    tools: ToolCalls,
+    has_unseen_tools: bool,
 }
 
 impl Tally {
@@ -121,6 +138,13 @@ impl Tally {
         let slot = Slot { period: owner.period, spender, is_overlap: owner.is_overlap };
         let sum = self.by_model.entry(model).or_default().entry(slot).or_default();
         *sum = sum.plus(counts);
+    }
+
+    pub(super) fn add_tools(&mut self, owner: &Owner, tools: Option<ToolCalls>) {
+        if owner.period != Period::BeforeFreeze {
+            self.tools = self.tools.plus(tools.unwrap_or_default());
+            self.has_unseen_tools |= tools.is_none();
+        }
     }
 
     /// None if the logs had nothing for this feature.
@@ -143,6 +167,7 @@ impl Tally {
                 }
             }
         }
+        usage.tools = (usage.total.is_some() && !self.has_unseen_tools).then_some(self.tools);
         (!self.by_model.is_empty()).then_some(usage)
     }
 

@@ -1,10 +1,10 @@
 //! What really changed since a claim began, held against its writes.
 
+use super::claims::{Claim, Roster};
+use super::events::Ending;
+use super::snapshot::Snapshot;
+use super::some_of;
 use crate::config::Project;
-use crate::flow::claims::Claim;
-use crate::flow::events::Ending;
-use crate::flow::session::Session;
-use crate::flow::snapshot::Snapshot;
 use crate::spec::Writes;
 
 pub struct Changes {
@@ -24,13 +24,17 @@ pub fn changes(project: &Project, claim: &Claim) -> Result<Changes, &'static str
     Ok(Changes { inside, outside })
 }
 
-/// Ends the claim on `id`, with the counts that telemetry keeps of it.
-pub fn end_claim(session: &mut Session, id: &str, ending: Ending, changes: Option<&Changes>) {
-    let checked = session.claim_on(id).filter(|claim| claim.writes.is_some()).zip(changes);
-    let out_of_scope = checked.map(|(claim, changes)| {
-        claim.strays.len() + changes.outside.iter().filter(|file| !claim.strays.contains(*file)).count()
-    });
-    if let Some(event) = session.end_claim(id, ending) {
-        (event.files_changed, event.out_of_scope) = (changes.map(|changes| changes.inside.len()), out_of_scope);
+impl Roster {
+    /// A warning for each claim that a tick by hand has taken past a scope check that it would have failed.
+    pub fn stray_ticks<'a>(&'a self, project: &'a Project) -> impl Iterator<Item = (&'a Claim, String)> {
+        self.lapsed.iter().filter(|(_, ending)| *ending == Ending::Ticked).filter_map(|(claim, _)| {
+            let Claim { feature, packet, writes, .. } = claim;
+            let (writes, outside) = (writes.as_ref()?, some_of(changes(project, claim).ok()?.outside));
+            let warning = format!(
+                "{feature} {packet} was ticked by hand, with changes outside its writes ({writes}): {outside}; \
+                 undo them, or have its review cover them"
+            );
+            (!outside.is_empty()).then_some((claim, warning))
+        })
     }
 }
