@@ -46,7 +46,7 @@ fn an_edit_inside_the_block_is_a_conflict_and_a_formatters_blank_lines_are_not()
     project.edit("AGENTS.md", END, &format!("\n{END}")).changes_nothing("generate --check", 0);
     project.edit("AGENTS.md", END, &format!("My rule.\n{END}"));
     project.changes_nothing("generate", 1).says("+My rule.").says("the edit belongs in");
-    project.run("uninstall").succeeds().says("Kept AGENTS.md");
+    project.run("uninstall").succeeds().says("Kept cf-gen's part of AGENTS.md");
     assert!(project.read("AGENTS.md").contains("My rule."));
 }
 
