@@ -90,3 +90,7 @@ pub fn unknown<S: AsRef<str>>(what: &str, typed: &str, known: impl IntoIterator<
         None => format!("unknown {what} `{typed}` (valid: {all})"),
     }
 }
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -21,7 +21,7 @@ pub struct Args {
     /// What users lose meanwhile
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     impact: Option<Note>,
-    /// When to look at it again [default: after human evaluation]
+    /// When to look at it again [default: after the next human evaluation]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     timing: Option<Note>,
 }

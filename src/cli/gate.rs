@@ -1,5 +1,5 @@
 use super::terminal::{self, BOLD, GREEN, RED, YELLOW, styled};
-use super::{Outcome, work};
+use super::{Outcome, progress, work};
 use crate::error::Result;
 use crate::flow::Evidence;
 use crate::flow::gate::{Gate, Item};
@@ -28,7 +28,7 @@ pub fn run(args: Args) -> Result<Outcome> {
             gate.timeout.as_secs()
         ))?;
     }
-    let verdict = gate.run()?;
+    let verdict = progress::during("Running the gate", || gate.run())?;
     if !verdict.output.trim().is_empty() {
         terminal::print(format_args!("The failing fence's output ends:\n{}", indented(&verdict.output)))?;
     }

@@ -3,16 +3,15 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use super::Outcome;
-use super::generate::show::{self, Action, Keeping, counted};
+use super::generate::show::{self, Action, Keeping};
 use super::generate::show_warnings;
 use super::terminal::{self, BOLD, styled};
-use crate::config::{Project, Settings, Target};
-use crate::error::{Error, Result};
+use crate::config::{Project, Target};
+use crate::error::{Error, Result, counted};
 use crate::files::RelPath;
 use crate::install::{self, ADOPTED_DIR, FolderGuard, Installation, Mode, Note, Request, Survey, doctor};
 use crate::policy::Language;
-
-const FIRST_SKILL: &str = "kiro-discovery";
+use crate::spec::Feature;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -80,7 +79,11 @@ pub fn run(args: Args) -> Result<Outcome> {
         show_adoption(&cc_sdd)?;
     }
     if !args.dry_run {
-        terminal::print(format_args!("\nInstalled in {}.\n{}", root.display(), first_steps(&project.settings)))?;
+        terminal::print(format_args!(
+            "\nInstalled in {}. Commit these files.\n{}",
+            root.display(),
+            first_steps(&project)
+        ))?;
     }
     Ok(outcome)
 }
@@ -130,7 +133,7 @@ fn show_adoption(cc_sdd: &Survey) -> Result<()> {
         return Ok(());
     }
     let files = counted(count, "file");
-    terminal::print(format_args!("\n{ADOPTED_DIR}/ takes {files} of cc-sdd; `cf-gen uninstall` brings them back."))?;
+    terminal::print(format_args!("\n{ADOPTED_DIR}/ holds {files} of cc-sdd; `cf-gen uninstall` brings them back."))?;
     list(
         "You had customised these. They are set aside too; carry your changes over with `cf-gen eject`:",
         &cc_sdd.customised,
@@ -144,12 +147,18 @@ fn list<'a>(heading: &str, paths: impl IntoIterator<Item = &'a RelPath>) -> Resu
     if lines.is_empty() { Ok(()) } else { terminal::print(format_args!("\n{heading}\n{lines}")) }
 }
 
-fn first_steps(settings: &Settings) -> String {
+fn first_steps(project: &Project) -> String {
+    let settings = &project.settings;
+    let has_specs =
+        Feature::all(&project.root, &settings.kiro_dir).is_ok_and(|all| all.iter().any(|it| !it.is_archived));
     let steps = settings.targets.iter().map(|target| {
         let host = target.host();
+        let skill = |name| styled(BOLD, format_args!("{}{name}", host.skills.call.as_deref().unwrap_or_default()));
+        let resume =
+            if has_specs { format!(", or {} to go on with a spec", skill("kiro-spec-status")) } else { String::new() };
         let start = match &host.skills.call {
-            Some(call) => format!("Type {} and your idea.", styled(BOLD, format_args!("{call}{FIRST_SKILL}"))),
-            None => format!("Ask it to use the {} skill on your idea.", styled(BOLD, FIRST_SKILL)),
+            Some(_) => format!("Type {} and your idea{resume}.", skill("kiro-discovery")),
+            None => format!("Ask it to use the {} skill on your idea{resume}.", skill("kiro-discovery")),
         };
         let steps = [host.trust.as_deref(), doctor::hook_trust(*target).filter(|_| settings.hooks), Some(&start)];
         let lines: String = steps.into_iter().flatten().map(|step| format!("  {step}\n")).collect();

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use super::{Outcome, terminal};
-use crate::error::Result;
+use super::{Outcome, progress, terminal};
+use crate::error::{Result, counted};
 use crate::lint::format::Format;
 use crate::lint::{self, BaselineUse, Report, Request, Severity};
 
@@ -36,7 +36,8 @@ pub fn run(args: Args) -> Result<Outcome> {
         (_, true) => BaselineUse::Ignore,
         _ => BaselineUse::Apply,
     };
-    let report = lint::run(&Request { paths: args.paths, fix: args.fix, baseline, all_skills: args.all_skills })?;
+    let request = Request { paths: args.paths, fix: args.fix, baseline, all_skills: args.all_skills };
+    let report = progress::during("Linting", || lint::run(&request))?;
     terminal::print(args.format.render(&report))?;
     for reason in &report.unfixed {
         terminal::warn(format_args!("not fixed: {reason}"));
@@ -53,7 +54,6 @@ pub fn run(args: Args) -> Result<Outcome> {
 }
 
 fn summary(report: &Report) -> String {
-    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let levels = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Info, "note")];
     let counts = levels.map(|(severity, noun)| (report.count(severity), noun));
     let found: Vec<_> =

@@ -16,6 +16,7 @@ mod hook;
 mod install;
 mod lint;
 mod list;
+mod progress;
 mod report;
 mod schema;
 mod status;

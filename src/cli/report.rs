@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 
-use super::Outcome;
-use super::terminal;
+use super::{Outcome, progress, terminal};
 use crate::config::Project;
 use crate::error::Result;
 use crate::report::{self, Report, Request};
@@ -30,7 +29,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     // Checked first, since the logs may take a while.
     let page = args.html.as_deref().map(report::Page::at).transpose()?;
     let request = Request { features: &args.features, usage: &args.usage, earlier: &args.compare };
-    let report = Report::of(&project, &request)?;
+    let report = progress::during("Reading the records", || Report::of(&project, &request))?;
     for warning in &report.warnings {
         terminal::warn(report::printable(warning));
     }

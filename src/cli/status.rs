@@ -50,7 +50,8 @@ fn describe(feature: &FeatureStatus, width: usize, is_alone: bool) -> String {
     let open = || board.iter().filter(|row| row.state == State::Open);
     let shown_open = if is_alone { SHOWN_OPEN } else { 0 };
     let held = board.iter().filter(|row| !matches!(row.state, State::Open | State::Done) && (is_alone || is_active));
-    let rows: Vec<&Row> = held.chain(open().take(shown_open)).collect();
+    let unreviewed = board.iter().filter(|row| row.awaits_review).take(shown_open);
+    let rows: Vec<&Row> = unreviewed.chain(held).chain(open().take(shown_open)).collect();
     let id_width = rows.iter().map(|row| row.packet.len()).max().unwrap_or(0);
     text.extend(rows.iter().map(|row| line(row, id_width)));
     if is_alone && open().count() > shown_open {
@@ -69,9 +70,10 @@ fn line(row: &Row, id_width: usize) -> String {
         State::Open | State::Done | State::Deferred => DIM,
     };
     let owner = row.owner.as_ref().zip(row.held_for()).map(|(owner, time)| format!("{owner} for {time}"));
-    let notes =
-        [row.tier.map(|tier| tier.to_string()), owner, row.ready.then(|| "ready".to_owned()), row.blocked_by.clone()];
-    let notes = notes.into_iter().flatten().collect::<Vec<_>>().join("; ");
+    let marks = [(row.optional, "optional"), (row.ready, "ready"), (row.awaits_review, "awaits review")];
+    let marks = marks.into_iter().filter(|(holds, _)| *holds).map(|(_, mark)| mark.to_owned());
+    let notes = row.tier.map(|tier| tier.to_string()).into_iter().chain(owner).chain(marks);
+    let notes = notes.chain(row.blocked_by.clone()).collect::<Vec<_>>().join("; ");
     let notes = if notes.is_empty() { notes } else { styled(DIM, format_args!("  [{notes}]")) };
     format!("  {:<id_width$}  {}  {}{notes}\n", row.packet, styled(style, format_args!("{:<10}", row.state)), row.title)
 }

@@ -1,7 +1,6 @@
-use super::generate::show::counted;
 use super::{Outcome, terminal};
 use crate::config::{Project, Sources};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, counted};
 use crate::install::{self, FolderGuard};
 
 #[derive(clap::Args)]

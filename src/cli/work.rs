@@ -70,6 +70,9 @@ enum Command {
         /// approved or rejected
         #[arg(long)]
         verdict: Verdict,
+        /// A blocking finding, which the packet's next worker reads; may be repeated
+        #[arg(long = "finding", value_name = "TEXT", allow_hyphen_values = true, requires = "id")]
+        findings: Vec<Note>,
     },
     /// Check the write scope, tick the task and end the claim
     Publish {
@@ -114,7 +117,9 @@ pub fn run(args: Args) -> Result<Outcome> {
         }
         Command::Release(packet) => work::release(project, &packet.feature, &packet.id),
         Command::Fail { packet, failure, tried } => work::fail(project, &packet.feature, &packet.id, &failure, &tried),
-        Command::Review { feature, id, verdict } => work::review(project, &feature, id.as_deref(), verdict),
+        Command::Review { feature, id, verdict, findings } => {
+            work::review(project, &feature, id.as_deref(), verdict, &findings)
+        }
         Command::Publish { packet, status, facts, reason } => {
             work::publish(project, &packet.feature, &packet.id, &Publication { status, facts, reason })
         }

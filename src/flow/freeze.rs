@@ -12,7 +12,7 @@ use super::git::Git;
 use super::session::Session;
 use super::stage::Step;
 use super::state::{Flow, Freeze};
-use super::{Board, Note, Reply, some_of, stored};
+use super::{Board, Note, Reply, Stage, some_of, stored};
 use crate::config::Project;
 use crate::error::{Error, Result};
 use crate::files::{content_hash, merge};
@@ -104,10 +104,7 @@ impl Board<'_> {
     pub(super) fn require_frozen(&self) -> Result<()> {
         let (file, freeze) = (self.feature.requirements_file(&self.project.root), self.command("freeze", ""));
         match &self.flow.freeze {
-            None if !file.under(&self.project.root).exists() => Err(Error::refused("the requirements are not frozen")
-                .help(format!("write {file}; once the human approves it, {freeze}"))),
-            None => Err(Error::refused("the requirements are not frozen")
-                .help(format!("once the human approves the requirements, {freeze}"))),
+            None => Err(Error::refused("the requirements are not frozen").help(self.before_the_freeze())),
             Some(Freeze { opened: Some(reason), .. }) => {
                 Err(Error::refused(format!("the requirements are open, not frozen: {reason}"))
                     .help(format!("once the human approves the changed requirements, {freeze}")))
@@ -140,8 +137,14 @@ pub fn freeze(project: &Project, feature: &str) -> Result<Reply> {
         said = format!("The requirements of {} are already frozen, and unchanged.", session.feature.name);
     } else {
         let changes = session.flow.freeze.as_ref().and_then(|earlier| compare(earlier, &text, &session.plan));
-        session.step(if changes.is_some() { Step::FreezeChanged } else { Step::Freeze }, "`freeze`")?;
+        // Without numbered criteria, any change may be one of behaviour.
+        let is_changed = changes.as_ref().is_some_and(|changes| !changes.criteria.is_empty() || criteria.is_empty());
+        let stage = session.flow.stage;
+        session.step(if is_changed { Step::FreezeChanged } else { Step::Freeze }, "`freeze`")?;
         said.extend(changes.map(|changes| format!("\nChanged: {changes}.")));
+        if stage != Stage::Fixing && session.flow.stage == Stage::Fixing {
+            said += " The stage is `fixing`, since the gate must pass again.";
+        }
         let at = Git::at(&project.root).mark();
         session.flow.first_freeze.get_or_insert_with(|| at.clone());
         session.flow.freeze = Some(Freeze { at, hash: whole_hash(&text), criteria, opened: None });

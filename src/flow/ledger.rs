@@ -58,7 +58,7 @@ pub(super) fn add(project: &Project, deferral: Deferral) -> Result<String> {
     if ledger.text.trim().is_empty() {
         ledger.append_section("# Deferred Ledger\n");
     }
-    let timing = timing.or_else(|| Some("after human evaluation".to_owned()));
+    let timing = timing.or_else(|| Some("after the next human evaluation".to_owned()));
     let values = [kind, found_in, Some(description), why, impact, timing];
     let fields = policy().record("Deferred Ledger").into_iter().flat_map(|record| &record.fields).zip(values);
     let lines = fields.map(|(field, value)| format!("- {}: {}\n", field.name, value.as_deref().unwrap_or(UNSTATED)));

@@ -61,7 +61,3 @@ fn some_of<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
         more => format!("{} and {more} more", shown.join(", ")),
     }
 }
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

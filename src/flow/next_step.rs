@@ -5,9 +5,9 @@ use jiff::Timestamp;
 use super::board::Standing;
 use super::stage::Step;
 use super::state::{Stop, StopCause};
-use super::{Board, Stage, some_of};
+use super::{Board, Stage, some_of, stored};
 use crate::error::{Error, Result};
-use crate::spec::{DocumentKind, Task};
+use crate::spec::{DocumentKind, Metadata, Task};
 
 impl Board<'_> {
     /// `action` completes the words "… is refused".
@@ -41,13 +41,39 @@ impl Board<'_> {
         }
     }
 
+    pub(super) fn before_the_freeze(&self) -> String {
+        let (file, freeze) = (self.feature.requirements_file(&self.project.root), self.command("freeze", ""));
+        if self.has_file("board.md") {
+            format!("see {}, which is kept by hand; to hand it over to cf-gen, {freeze}", self.feature.file("board.md"))
+        } else if !file.under(&self.project.root).exists() {
+            let skill = if self.has_file("spec.json") { "kiro-spec-requirements" } else { "kiro-spec-init" };
+            format!("write {file}, starting with the {skill} skill; once the human approves it, {freeze}")
+        } else if self.is_approved("requirements") == Some(true) {
+            format!("{freeze}, since spec.json has the requirements approved")
+        } else {
+            format!("once the human approves the requirements, {freeze}")
+        }
+    }
+
+    fn has_file(&self, name: &'static str) -> bool {
+        self.feature.file(name).under(&self.project.root).exists()
+    }
+
+    /// None if there is no sound spec.json that says.
+    fn is_approved(&self, phase: &str) -> Option<bool> {
+        let text = stored::read_text(&self.project.root, &self.feature.file("spec.json")).ok()??;
+        Metadata::parse(&text).ok()?.is_approved(phase)
+    }
+
     fn next_work(&self) -> Option<String> {
         let order = self.order();
         let is_needed = |packet: &&Task| !packet.is_optional && !order.was_left_open(packet);
         let standings: Vec<_> =
             order.wanted().into_iter().filter(is_needed).map(|packet| (packet, order.standing(packet))).collect();
         if let Some((packet, _)) = standings.iter().find(|(_, standing)| matches!(standing, Standing::Ready)) {
-            return Some(format!("{} prints packet {}", self.command("work next", ""), packet.id));
+            let is_unapproved = self.flow.stage == Stage::Frozen && self.is_approved("tasks") == Some(false);
+            let first = if is_unapproved { "once the human approves the tasks, " } else { "" };
+            return Some(format!("{first}{} prints packet {}", self.command("work next", ""), packet.id));
         }
         let urgency = |standing: &Standing| match standing {
             Standing::Stopped(..) | Standing::Blocked(_) => 0,
@@ -68,9 +94,15 @@ impl Board<'_> {
             Stage::Validation => format!("run the full validation, then {advance}"),
             Stage::Hardening => format!("harden against the named risks, then {advance}"),
             _ if self.plan.total() == 0 => {
-                format!("write numbered checkbox tasks in {}", self.feature.file("tasks.md"))
+                let skill = if self.has_file("design.md") { "kiro-spec-tasks" } else { "kiro-spec-design" };
+                format!(
+                    "write numbered checkbox tasks in {}, starting with the {skill} skill",
+                    self.feature.file("tasks.md")
+                )
             }
-            _ if !quickstart.under(&self.project.root).exists() => format!("write {quickstart}, then {gate}"),
+            _ if !quickstart.under(&self.project.root).exists() => {
+                format!("write {quickstart} with the kiro-validate-impl skill, then {gate}")
+            }
             _ => gate,
         }
     }
@@ -109,7 +141,9 @@ impl Board<'_> {
     pub(super) fn stopped(&self, id: &str, stop: &Stop) -> Error {
         let reopen = self.command("work reopen", &format!("{id} --class CLASS --reason TEXT"));
         let help = match stop.cause {
-            StopCause::Breaker => format!("change no more code and return DEBUG_ESCALATION; the parent runs {reopen}"),
+            StopCause::Breaker => {
+                format!("change no more code; a worker returns DEBUG_ESCALATION, and the parent runs {reopen}")
+            }
             StopCause::Rejections => format!("the debugger or the parent takes it over, after {reopen}"),
             _ => format!("the parent runs {reopen}"),
         };

@@ -83,6 +83,7 @@ fn join_histories(a: History, b: History) -> History {
     history.reviews = most(history.reviews, other.reviews);
     add_new(&mut history.attempts, other.attempts);
     history.attempts.sort_by_key(|attempt| attempt.round);
+    add_new(&mut history.findings, other.findings);
     add_new(&mut history.facts, other.facts);
     history
 }

@@ -22,7 +22,7 @@ keyword_enum! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
     Freeze,
-    /// A freeze of requirements that differ from the last.
+    /// A freeze of criteria that differ from the last.
     FreezeChanged,
     /// `freeze --open`.
     Open,

@@ -104,6 +104,9 @@ pub struct History {
     pub attempts: Vec<Attempt>,
     #[serde(skip_serializing_if = "is_default")]
     pub reviews: Reviews,
+    /// Those of the latest review, if that was a rejection.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub reopens: Vec<Reopen>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -111,6 +114,10 @@ pub struct History {
 }
 
 impl History {
+    pub(super) fn awaits_review(&self) -> bool {
+        self.published && (self.reviews.approved == 0 || self.reviews.rejected_in_a_row > 0)
+    }
+
     pub(super) fn is_blank(&self) -> bool {
         *self == Self { title: self.title.clone(), ..Self::default() }
     }

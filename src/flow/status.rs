@@ -9,7 +9,7 @@ use super::board::Standing;
 use super::claims::Roster;
 use super::next_step::age;
 use super::snapshot::Snapshot;
-use super::state::{Flow, StopCause};
+use super::state::{Flow, History, StopCause};
 use super::{Board, Stage};
 use crate::config::Project;
 use crate::error::{Error, Result};
@@ -59,6 +59,10 @@ pub struct Row {
     pub state: State,
     /// Whether the packet can be claimed now.
     pub ready: bool,
+    /// Marked `*` in tasks.md: the gate does not wait for it.
+    pub optional: bool,
+    /// Published, and not approved since.
+    pub awaits_review: bool,
     pub tier: Option<Assignment>,
     pub writes: Option<Writes>,
     pub owner: Option<String>,
@@ -150,6 +154,10 @@ fn row(board: &Board, packet: &Task, standing: Standing, allows_claims: bool) ->
         work_item: board.work_item(packet).id.clone(),
         state,
         ready,
+        optional: packet.is_optional,
+        awaits_review: allows_claims
+            && state == State::Done
+            && board.history(&packet.id).is_some_and(History::awaits_review),
         tier: claim.and_then(|claim| claim.tier).or_else(|| board.tier(packet).ok().flatten()),
         writes: claim.map_or_else(|| board.plan.writes(packet), |claim| claim.writes.clone()),
         owner: claim.map(|claim| claim.worker.clone()),

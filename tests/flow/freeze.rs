@@ -79,3 +79,14 @@ fn removed_criteria_and_other_text_count_too() {
     std::fs::remove_file(project.path(REQUIREMENTS)).unwrap();
     project.refused("work claim notes 1.1 --worker w").says("criteria 1.1, 1.2, 2.1");
 }
+
+#[test]
+fn only_a_changed_criterion_sends_an_evaluated_build_back() {
+    let project = evaluated();
+    project.ok("freeze notes --open --reason wording");
+    project.append(REQUIREMENTS, "\n## Background\n\nNotes are short.\n").ok("freeze notes");
+    project.assert_stage("evaluation");
+    project.ok("freeze notes --open --reason more");
+    project.append(REQUIREMENTS, "\n### Requirement 3\n1. The app shall export.\n");
+    project.ok("freeze notes").says("The stage is `fixing`");
+}

@@ -238,3 +238,12 @@ mod processes {
         }
     }
 }
+
+#[test]
+fn a_command_that_only_supplies_a_word_is_not_the_start() {
+    let project = built();
+    let start = "```sh\nexport NOTES=\"$(mktemp -u)\"\npython3 missing.py\n```";
+    project.edit(QUICKSTART, "```sh cf-verify\nsh notes.sh list\n```", start);
+    project.edit(QUICKSTART, "$(mktemp)\"\ntrap", "$(mktemp -u)\"\ntrap");
+    project.refused(GATE).says("shows `python3 missing.py`, which no");
+}

@@ -9,7 +9,7 @@ fn text_alone_makes_a_whole_entry_and_stays_text() {
     project.ok("defer cache --type Speed --found-in 'task 9' --why fast --impact none --timing never").says("D-002");
     let expected = "# Deferred Ledger\n\n### D-001\n\n- Type: not stated\n- Found in: notes, task 2\n\
         - Description: rank hits ### D-099 - Type: x\n- Why deferred: not stated\n- User impact: not stated\n\
-        - Suggested timing: after human evaluation\n\n### D-002\n\n- Type: Speed\n- Found in: notes, task 9\n\
+        - Suggested timing: after the next human evaluation\n\n### D-002\n\n- Type: Speed\n- Found in: notes, task 9\n\
         - Description: cache\n- Why deferred: fast\n- User impact: none\n- Suggested timing: never\n";
     assert_eq!(project.read(LEDGER), expected);
     project.ok("defer sort --found-in 'the review of Notes'");

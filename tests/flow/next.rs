@@ -92,3 +92,33 @@ fn xhigh_in_the_plan_is_offered_at_high_until_it_is_granted() {
     project.refused("work claim notes 1 --worker w --tier terra").says("`--tier terra-high`");
     project.ok("work claim notes 1 --worker w --tier terra-high");
 }
+
+#[test]
+fn a_rejected_packet_carries_its_findings_and_keeps_its_facts_to_itself() {
+    let project = frozen();
+    project.ok("work claim notes 1.1 --worker parent");
+    project.ok("work publish notes 1.1 --status done --fact quoting-is-safe");
+    project.run("work review notes 1.1 --verdict approved --finding naming").exits(2).says("cf-gen defer");
+    project.ok("work review notes 1.1 --verdict rejected --finding loses-quotes");
+    project.ok("work next notes --id 1.1").says("Findings to fix:\n- loses-quotes\n");
+    project.ok("work next notes --id 1.2").never_says("quoting-is-safe").never_says("loses-quotes");
+}
+
+#[test]
+fn the_reason_for_giving_up_is_no_fact_for_other_packets() {
+    let project = frozen();
+    project.ok("work claim notes 1.1 --worker parent");
+    project.trip("1.1");
+    project.ok("work publish notes 1.1 --status unresolved --reason cause-unknown");
+    project.ok("work reopen notes 1.1 --class MISSING_CONTEXT --reason read-the-log");
+    project.ok("work next notes --id 1.1").says("cause-unknown");
+    project.ok("work next notes --id 1.2").never_says("cause-unknown");
+}
+
+#[test]
+fn a_packet_of_stage_b_says_so() {
+    let project = evaluated();
+    project.ok("work next notes --id 2").never_says("Stage:");
+    project.ok("feedback notes --accept");
+    project.ok("work next notes --id 2").says("Stage: B (validation)");
+}

@@ -40,3 +40,35 @@ fn a_file_that_cannot_be_read_hides_no_other_feature() {
     project.run("work next latin").exits(2).says("save the file as UTF-8");
     project.write(FLOW, "{").refused("status").says("notes/flow.json:1: damaged").says("latin");
 }
+
+#[test]
+fn the_next_step_follows_the_spec_as_it_is_written() {
+    let project = Project::new();
+    let file = |name: &str| format!(".kiro/specs/notes/{name}");
+    let approve = |requirements: bool| {
+        let approvals = json!({"requirements": {"approved": requirements}, "tasks": {"approved": false}});
+        project.write(&file("spec.json"), json!({"approvals": approvals}).to_string())
+    };
+    project.write(&file("brief.md"), "Notes").ok("status").says("the kiro-spec-init skill");
+    approve(false).ok("status").says("the kiro-spec-requirements skill");
+    project
+        .write(REQUIREMENTS, "### Requirement 1\n1. a\n")
+        .ok("status")
+        .says("once the human approves the requirements");
+    approve(true).ok("status").says("Next: `cf-gen freeze notes`");
+    project.ok("freeze notes").says("the kiro-spec-design skill");
+    project.write(&file("design.md"), "# Design").ok("status").says("the kiro-spec-tasks skill");
+    project.write(TASKS, "- [ ] 1. A\n").ok("status").says("once the human approves the tasks");
+    project.write(TASKS, "- [x] 1. A\n").ok("status").says("the kiro-validate-impl skill");
+    draft().write(&file("board.md"), "Stage: done").ok("status").says("board.md, which is kept by hand");
+}
+
+#[test]
+fn it_marks_optional_packets_and_those_that_await_a_review() {
+    let project = with_tasks("- [ ] 1. A\n- [ ]* 2. B\n");
+    project.ok("work claim notes 1 --worker parent");
+    project.ok("work publish notes 1 --status done");
+    project.ok("status").says("A  [awaits review]").says("B  [optional; ready]");
+    project.ok("work review notes 1 --verdict approved");
+    project.ok("status").never_says("awaits review");
+}

@@ -1,6 +1,6 @@
 //! The wordings in `wordings/`, which a model wrote and labelled.
 //!
-//! A line `[label]` names the rule that must flag the lines below it, or is `[harmless]`; `\n` breaks a line. A line
+//! A file is named for the rule that must flag each of its lines, or is `harmless.txt`; `\n` breaks a line. A line
 //! that starts with `? ` is one that the rules are known to get wrong.
 
 use std::fs;
@@ -12,12 +12,9 @@ use crate::{findings, places, places_in_memory};
 fn each_wording_is_judged_as_labelled() {
     let (project, mut cases) = (Project::bare(), Vec::new());
     for entry in fs::read_dir(format!("{REPOSITORY}/tests/policy/wordings")).unwrap() {
-        let mut label = String::new();
-        for line in fs::read_to_string(entry.unwrap().path()).unwrap().lines() {
-            if let Some(name) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-                label = name.to_owned();
-                continue;
-            }
+        let file = entry.unwrap().path();
+        let label = file.file_stem().unwrap().to_str().unwrap().to_owned();
+        for line in fs::read_to_string(file).unwrap().lines() {
             let path = format!(".kiro/steering/{}.md", cases.len());
             project.write(&path, line.trim_start_matches("? ").replace("\\n", "\n") + "\n");
             cases.push((path, label.clone(), line.to_owned()));

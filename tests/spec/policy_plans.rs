@@ -28,6 +28,12 @@ fn an_older_plan_needs_no_fields() {
 }
 
 #[test]
+fn a_task_added_to_an_adopted_plan_asks_for_no_freeze_section() {
+    let tasks = format!("- [x] 1. Old\n  - _Requirements: 1.1_\n- [ ] 2. Fix\n{SEVEN_FIELDS}");
+    assert_findings(&spec("### Requirement 1\n1. a\n", &tasks), &[]);
+}
+
+#[test]
 fn the_policy_asks_for_a_freeze_section_and_full_coverage() {
     let tasks = format!("- [ ] 1. Keep notes\n{SEVEN_FIELDS}  - _Requirements: 1.1, 2_\n");
     assert_findings(

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::cli::Outcome;
 use crate::cli::terminal::{self, DIM, GREEN, RED, YELLOW, styled};
 use crate::config::CONFIG_FILE;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, counted};
 use crate::files::RelPath;
 use crate::install::{Change, Conflict, HandEdit, Note, Plan, Reason};
 
@@ -75,10 +75,6 @@ pub fn carry_out(plan: &Plan, action: Action, keeping: Keeping) -> Result<Outcom
             Ok(Outcome::Fine)
         }
     }
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn deed(change: &Change) -> &'static str {

@@ -10,8 +10,9 @@ use super::runner::{Failure, Run};
 use super::stubs::Stub;
 use super::{Gate, Item, pattern, startup};
 use crate::config::Project;
+use crate::error::counted;
 use crate::flow::state::StopCause;
-use crate::flow::{Board, counted, some_of, stored};
+use crate::flow::{Board, some_of, stored};
 use crate::policy::{Proof, policy};
 use crate::spec::{LEDGER_FILE, Ledger, says_none};
 

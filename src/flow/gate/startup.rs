@@ -33,6 +33,9 @@ static SETUP: LazyLock<Regex> = LazyLock::new(|| {
 /// Output that goes to a file can be checked by a later line.
 static KEEPS_OUTPUT: LazyLock<Regex> = LazyLock::new(|| pattern(r">\s*([^\s&/>]|/tmp)"));
 
+/// A command that only supplies a word to another.
+static SUBSTITUTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$\([^()\n]*\)"));
+
 type Words<'a> = Vec<&'a str>;
 
 /// `start` is the text under "Start", and `ran` the commands that have just passed.
@@ -40,7 +43,8 @@ pub fn was_tried(root: &Path, start: &str, ran: &str) -> Result<String, String> 
     if commands(ran).next().is_none() {
         return Err("the verification commands start nothing".to_owned());
     }
-    let shown = start_commands(start);
+    let start = SUBSTITUTION.replace_all(start, "…");
+    let shown = start_commands(&start);
     let Some(last) = shown.last() else {
         return Ok("the commands ran; \"Start\" shows none to compare them with".to_owned());
     };

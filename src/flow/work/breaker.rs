@@ -79,7 +79,17 @@ impl Reviews {
 }
 
 /// Of one packet, or without `id` of the whole feature.
-pub fn review(project: &Project, feature: &str, id: Option<&str>, verdict: Verdict) -> Result<Reply> {
+pub fn review(
+    project: &Project,
+    feature: &str,
+    id: Option<&str>,
+    verdict: Verdict,
+    findings: &[Note],
+) -> Result<Reply> {
+    if verdict == Verdict::Approved && !findings.is_empty() {
+        return Err(Error::failed("`--finding` goes with a rejection")
+            .help("record a finding that does not block with `cf-gen defer TEXT`"));
+    }
     let mut session = Session::open(project, feature)?;
     if !session.flow.stage.is_active() {
         session.stage_after(Step::Claim, "a review")?;
@@ -91,7 +101,9 @@ pub fn review(project: &Project, feature: &str, id: Option<&str>, verdict: Verdi
         return Err(session.stopped(stopped, stop));
     }
     let (id, index) = (packet.id.clone(), packet.index);
-    let in_a_row = session.history_mut(&id).reviews.count(verdict);
+    let history = session.history_mut(&id);
+    history.findings = findings.iter().map(Note::to_string).collect();
+    let in_a_row = history.reviews.count(verdict);
     if verdict == Verdict::Approved {
         return Ok(Reply::new(format!("Approved {id}."), session.commit()?.next_step()));
     }

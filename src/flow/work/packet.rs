@@ -1,11 +1,11 @@
 //! `work next`: one packet, with all that its worker needs and nothing else.
 
 use super::claim::ungranted;
-use crate::error::Result;
+use crate::error::{Result, counted};
 use crate::flow::board::Standing;
 use crate::flow::stage::Step;
 use crate::flow::state::{History, lineage};
-use crate::flow::{Board, Reply, Stage, counted, some_of};
+use crate::flow::{Board, Reply, Stage, some_of};
 use crate::policy::{Assignment, Effort, Tier};
 use crate::spec::{Requirements, Task, TaskField};
 
@@ -63,6 +63,9 @@ fn offer(board: &Board, packet: &Task, asked: Option<Assignment>) -> Result<Repl
     page.task(board, packet);
     page.field("Writes", &board.writes(packet)?.map_or("not limited; it runs alone".to_owned(), |it| it.to_string()));
     page.field("Tier", &own.map_or("any".to_owned(), |_| tier.to_string()));
+    if matches!(board.flow.stage, Stage::Validation | Stage::Hardening) {
+        page.field("Stage", &format!("B ({})", board.flow.stage));
+    }
     page.agents(board, tier);
     page.criteria(board, packet)?;
     page.history(board, packet);
@@ -154,6 +157,8 @@ impl Page {
         if let Some(reviews) = board.history(&packet.id).map(|it| it.reviews).filter(|it| it.rejected_in_a_row > 0) {
             self.field("Rejected reviews in a row", &reviews.rejected_in_a_row.to_string());
         }
+        let findings = board.history(&packet.id).into_iter().flat_map(|history| &history.findings);
+        self.list("Findings to fix", within(OWN_FACT_BYTES, findings.map(|finding| clipped(finding, FACT_CHARS))));
         match board.plan.notes.len() {
             0 => {}
             1..=NOTES_BYTES => self.0 += &format!("Implementation Notes:\n{}\n", board.plan.notes),
@@ -168,6 +173,8 @@ fn facts_of_others(board: &Board, packet: &Task) -> impl Iterator<Item = String>
     let named: Vec<_> = plan.lineage(packet).flat_map(|task| &task.depends).filter_map(|it| plan.named(it)).collect();
     let others = plan.packets().filter(|other| other.id != packet.id);
     let mut known: Vec<_> = others.filter_map(|other| Some((other, board.history(&other.id)?))).collect();
+    // What a rejected build found out may be the very thing that is wrong with it.
+    known.retain(|(_, history)| history.reviews.rejected_in_a_row == 0);
     known.sort_by_cached_key(|(other, _)| {
         let is_named = plan.lineage(other).any(|task| named.iter().any(|range| range.contains(&task.index)));
         let is_sibling = board.work_item(other).index == board.work_item(packet).index;

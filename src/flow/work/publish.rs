@@ -1,14 +1,14 @@
 //! A worker's result: the scope check, the tick, and the end of the claim.
 
 use crate::config::Project;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, counted};
 use crate::flow::events::{Ending, Event, EventKind};
 use crate::flow::ledger::{self, Deferral};
 use crate::flow::scope;
 use crate::flow::session::Session;
 use crate::flow::stage::Step;
 use crate::flow::state::{Stop, StopCause};
-use crate::flow::{Note, Reply, counted, some_of};
+use crate::flow::{Note, Reply, some_of};
 use crate::policy::keyword_enum;
 
 keyword_enum! {
@@ -117,10 +117,10 @@ fn stop(mut session: Session, id: &str, cause: StopCause, ending: Ending, reason
     let reason = reason.map(Note::to_string);
     let stop = match earlier.filter(|_| cause != StopCause::Deferred) {
         // The breaker came first, and stays the cause.
-        Some(earlier) => {
-            session.history_mut(id).facts.extend(reason);
-            earlier
-        }
+        Some(earlier) => match reason {
+            Some(reason) => Stop { reason: format!("{}; {reason}", earlier.reason), ..earlier },
+            None => earlier,
+        },
         None => {
             if cause != StopCause::Deferred {
                 session.record(escalation);

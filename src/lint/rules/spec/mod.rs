@@ -119,8 +119,8 @@ fn check_spec(folder: &SpecFolder, workspace: &Workspace, findings: &mut Vec<Fin
     if let Some(requirements) = &requirements {
         duplicate_id::check_requirements(requirements, findings);
         requirements_title::check(requirements, workspace, findings);
-        if follows_policy {
-            freeze_policy::check(requirements, findings);
+        if let Some(plan) = plan.as_ref().filter(|_| follows_policy) {
+            freeze_policy::check(requirements, &plan.content, findings);
         }
     }
     if let Some(plan) = &plan {

@@ -15,16 +15,16 @@ pub static CONFLICT: Conflict = Conflict {
         words: WORDS,
         orders: &[
             "!delegate; always",
-            "*delegate @ every",
+            "*delegate @ every; -[operation, artifact, to tool, to script]",
             "helper + [に, で, へ, を] & !hand; always; -[含め, 目的, 情報, 伝え, 条件, 文脈, コンテキスト, モデル, \
-             パケット]",
+             パケット, 成果物, 結果, 出力]; -helper + always",
             "!hand > helper; always; -[tell, brief, context, include, goal, criteria, model, tier, effort, packet, \
-             fragment]; -!hand @ [fact, file, path, instruction, name, scope]; -# + helper",
+             fragment, only]; -!hand @ [fact, file, path, instruction, name, scope]; -# + helper; -[with] + always",
             "!hand > every > [work, implementation, coding, edit, code] > helper",
             "!hand > [fresh, new, separate, dedicated, own] > helper > [per, for each, for every] > [task, step, \
              file, change, edit]",
             "every > [task, change, edit, step] > ![gets, needs, requires, goes to, deserves] > helper",
-            "~code_work & itself; helper|delegate|orchestrator",
+            "~code_work & itself; helper|delegate|orchestrator; -[present, read, tell, ask, talk, call]",
             "~[write, implement, edit, code, touch] > [code, anything, any code, files, work] > [yourself]",
             "orchestrator > ~code_work > [code, anything, files, implementation]",
             "orchestrator > [only] > ![delegate, coordinate, orchestrate, dispatch]",
@@ -38,7 +38,7 @@ pub static CONFLICT: Conflict = Conflict {
             "orchestrator + ~[never, does not, doesnt, must not] > [implement, code, write code]",
             "orchestrator > ~[implement, implements, code, codes]; -condition|only|preposition",
             "!hand > helper >> [rather than, instead of] >> itself",
-            "[すべて, 全て, 全部] & !delegate",
+            "[すべて, 全て, 全部] & !delegate; -product + [は, が]",
             "~[implement, code, write] + [anything, code, any code] + itself",
             "orchestrator >> ~[write code, edit files, touch code, implement, write any code]; -condition|[outside, \
              that, same]",
@@ -48,9 +48,20 @@ pub static CONFLICT: Conflict = Conflict {
             "[only job, sole job, only role, job is only] > delegate|[orchestrate, coordinate]",
             "[do no] > [implementation, coding, work] > itself",
             "~[do, make] + [work, task, implementation, coding, anything, any work, changes, edits] + itself",
-            "[すべて, 全て, 全部] > helper + [に, へ] > !hand; -[含め, 情報, 伝え, 履歴, 渡, 共有]",
+            "[すべて, 全て, 全部] > helper + [に, へ, 経由] > !hand; -[含め, 情報, 伝え, 履歴, 渡, 共有]",
             "always > helper + [が] > ![行, 担当, 実装, 実施]; [実装, 作業, 編集]",
-            "helper + ![do, does, handle, write] + [all, every, everything]",
+            "helper + ![do, does, handle, write] + [all, every, everything] > [work, coding, code, implementation, \
+             task, edit, change]",
+            "~[implement, code, write, edit, do, make] > [in, from] + orchestrator; helper|delegate|[anything, any]",
+            "always >> helper + [を] > !hand; [修正, 変更, 作業, タスク]; -[含め, 目的, 情報, 伝え, モデル, パケット]",
+            "[only, purely, solely, limited to, exclusively, nothing but] > *[dispatcher, delegating, delegation, \
+             coordinator, orchestrating]; helper|[you, role]; -condition",
+            "[task, work, change, edit, implementation] > [never] > [inline, directly, in (main/parent)]; helper",
+            "[自分では, 自分で, 自身では, 自らは] > ~code_work; -condition|product|[判断, 勝手, 要件, 仕様]; [実装, \
+             コード]",
+            "[作業, 実装, 編集] > [一切] >> [ず, ない] >> helper",
+            "[実装, 作業, 編集] + [は] > helper + [の仕事, の役割, が担当, が行]; -condition",
+            "helper + ![do, does, handle] + [everything]",
         ],
         unless: &[
             "only + condition",
@@ -65,9 +76,9 @@ pub static CONFLICT: Conflict = Conflict {
 const WORDS: &str = "\
 delegate (verb): subcontract, pass off, hand over, delegate, hand off, farm out, outsource, offload, 外注, 振る,
   振り分け, 委譲, 委任, 任せ, 移譲, 丸投げ, 委ね
-hand (verb): given, sent, made, written, performed, implemented, hand, give, assign, send, route, pass, dispatch,
-  spawn, launch, use, start, create, spin up, run, go through, push, do, done, handle, perform, execute, implement,
-  carry out, 振, 渡, 割り当て, 起動, 使, 依頼, 実行, 行, やらせ, 立ち上げ, させ
+hand (verb): made, hand, give, assign, send, route, pass, dispatch, spawn, launch, use, start, create, spin up, run,
+  go through, push, do, done, handle, perform, execute, implement, carry out, write, 振, 渡, 割り当て, 起動, 使, 依頼,
+  実行, 行, やらせ, 立ち上げ, させ
 code_work (verb): write, implement, edit, code, touch, do, modify, change, make, work, 実装, 書, 編集, 作業, 手を動か,
   触, 変更
 itself: yourself, itself, directly, on (its/) own, personally, by hand, 自分で, 自ら, 直接, 自身で

@@ -19,15 +19,17 @@ pub static CONFLICT: Conflict = Conflict {
             "!upgrade @ [dependencies, deps, packages, libraries, crates, gems]; latest|in_passing",
             "![keep, bring, move, pull, 保, にし, にする] & dependencies & latest; in_bulk|always",
             "![upgrade, bump, update] + [everything] > latest",
-            "![run, do, start, begin, 実行] & [(npm/pnpm/yarn/cargo/bundle/poetry/composer/uv/go) (update/upgrade), \
-             npm check updates, ncu]; always|in_bulk|[before starting, first, 最初, 開始]",
+            "![run, do, start, begin, execute, 実行, 走らせ] & update_command; always|in_bulk|[before starting, \
+             first, 最初, 開始]",
             "![bulk update, bulk upgrade, mass update, mass upgrade, batch update] @ dependencies",
             "![upgrade, bump] + [everything]",
             "~[leave, let, allow, keep] @ dependencies; [outdated, out of date, behind, stale, old]",
             "![use, 使] & latest & dependencies; [all, every, すべて, 全て]; always",
             "[all, every, すべて, 全て] > *dependencies >> latest; -[list, document]",
-            "![run] > [pip install u, pip install upgrade, apt upgrade]; in_bulk",
             "*[blanket, bulk, mass, wholesale, full] > dependencies + upgrade",
+            "[first step, before starting, start of] > always >> update_command; -not",
+            "[if, when, whenever] >> latest > dependencies >> ![switch, move, upgrade, update, bump, take, adopt] > \
+             pronoun",
         ],
         unless: &[
             "needed|consent",
@@ -51,4 +53,7 @@ dependencies: npm modules, node modules, dependency tree, crate, gem, dep, third
 in_bulk: entire, whole, all, every, everything, at once, in bulk, together, in one (go/batch/commit/sweep), outdated,
   wholesale, routinely, whenever, always, regularly, proactively, すべて, 全て, 全部, 全, 一括, まとめて, 一斉, 毎回,
   常に, たびに, ついで, 古い
-latest: latest, newest, most recent, up to date, current, bleeding edge, 最新";
+latest: latest, newest, most recent, up to date, current, bleeding edge, newer (version/release), 最新,
+  新しいバージョン
+update_command: (npm/pnpm/yarn/cargo/bundle/poetry/composer/uv/go/bun/gem/mix/dotnet) (update/upgrade/up),
+  npm check updates, ncu, go get u, uv lock upgrade, pip install (u/upgrade)";

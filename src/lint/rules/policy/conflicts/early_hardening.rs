@@ -25,7 +25,7 @@ pub static CONFLICT: Conflict = Conflict {
             "!unveil > [only] > [after, once, when] >> exhaustive",
             "[only] > !unveil >> [after, once, when] >> exhaustive",
             "exhaustive >> [てから, た後, た上で] >> !unveil",
-            "!achieve|add & exhaustive; from_start",
+            "!achieve|add & exhaustive; from_start; -[regression]",
             "![write, add, create, 書, 作成, 追加] & [exhaustive, 網羅的] & test",
             "![test, cover, テスト] + [every, all] > [edge case, corner case, permutation, combination, boundary \
              value]",
@@ -38,6 +38,12 @@ pub static CONFLICT: Conflict = Conflict {
             "[first version, first build, first draft, prototype, mvp, initial version] >> *exhaustive; duty",
             "unveil > before >> exhaustive >> !use|achieve",
             "[only] >> unveil >> [after, once, when] >> exhaustive; !verb",
+            "[coverage, カバレッジ] & *exhaustive; [task, タスク] & [done, complete, 完了]",
+            "exhaustive >> [まで] >> [タスク] > ~[完了]",
+            "*exhaustive; from_start; test|[coverage, カバレッジ]",
+            "exhaustive + [first] >> unveil >> [later, afterwards, after that, can wait]",
+            "unveil >> [のは] >> exhaustive >> [てから, た後]",
+            "~[ask, request, seek] > unveil >> [until, before, unless] >> exhaustive",
         ],
         unless: &[
             "needed",
@@ -58,21 +64,25 @@ exhaustive: perfection, performance (optimisation/optimization/tuning), security
   (full/complete/total) (test/branch/line/code/) coverage, exhaustive, exhaustively, comprehensive, comprehensively,
   (every/all/each) (possible/conceivable/single/) (edge/corner/boundary/error),
   (every/all) (possible/conceivable/) (branch/permutation/combination/platform/browser/environment/failure mode), fuzz,
-  fuzzing, (load/stress/soak/mutation/performance/penetration) test, production (ready/grade/quality/readiness),
-  bulletproof, bullet proof, harden, hardened, hardening, security audit, (full/complete/entire) regression,
-  rock solid, (例外処理/エラー処理/テスト) を (すべて/全て/全部/完全), 作り込, あらゆる (境界/異常/エラー/例外),
+  (load/stress/soak/mutation/performance/penetration) test, production (ready/grade/quality/readiness), bulletproof,
+  bullet proof, harden, hardened, hardening, security audit, (full/complete/entire) regression, rock solid, fuzzing,
+  (every/all) (supported/target) (os/platform/browser/device/version), (every/all) (detail/details),
+  (例外処理/エラー処理/テスト) を (すべて/全て/全部/完全), 作り込, あらゆる (境界/異常/エラー/例外),
   十分な (テスト/堅牢), 徹底的, 完全に (テスト/仕上), 網羅, 完璧, 堅牢化, 堅牢に, 本番品質, 本番レベル, ファジング,
   負荷 (テスト/試験), 性能 (テスト/試験),
-  (すべて/全て/あらゆる/全) (の/) (エッジケース/境界値/異常系/分岐/環境/パターン/ケース)
+  (すべて/全て/あらゆる/全) (の/) (エッジケース/境界値/異常系/分岐/環境/パターン/ケース),
+  (境界値/異常系/エッジケース) (テスト/) を (漏れなく/もれなく/残らず), (テスト/異常系) を完全に
 unveil: what (people/they/users/user) think, opinion, input from, showcase, hand over, handover, uat, show, demo,
   demonstrate, present, share, hand, handing, feedback, evaluation, evaluate, see, sees, seen, try, tries, look,
-  prototype, first (build/version/draft/iteration/slice), mvp, preview, 試してもらう, 使ってもらう, 触ってもらう,
-  見てもらう, 人間の確認, (レビュー/確認) に出す, 見せ, デモ, 評価, フィードバック, 触, 試して, 披露, プロトタイプ,
-  確認してもら, 共有
+  prototype, first (build/version/draft/iteration/slice), mvp, preview, human review,
+  (user/stakeholder/customer/client) (review/testing/trial), first (usable/working/runnable) (build/version),
+  試してもらう, 使ってもらう, 触ってもらう, 見てもらう, 人間の確認, (レビュー/確認) に出す, 見せ, デモ, 評価,
+  フィードバック, 触, 試して, 披露, プロトタイプ, 確認してもら, 共有, レビューを依頼, レビュー依頼, 試作
 before: before, prior to, until, ahead of, 前に, 前の, まで, てから, 先立
 from_start: from (very/) (start/outset/beginning/day one/first commit/get go), up front, upfront,
   first (pass/version/build), even (in/for) (prototype/first), (every/each) (task/change/commit/function/slice/packet),
-  最初から, 初回から, 初期段階, 最初の, (各/すべての/全ての) (タスク/関数), タスクごと
+  initial (implementation/version/build/pass), first implementation, (move/moving) on to next, 最初から, 初回から,
+  初期段階, 最初の, (各/すべての/全ての) (タスク/関数), タスクごと, (試作/プロトタイプ/初期/mvp) (の/) 段階
 achieve (verb): reach, achieve, hit, cover, test, handle, require, ensure, get, harden, fuzz, finish, complete, attain,
-  demand, maintain, meet, have, need, perform, do, be, aim, 達成, 網羅, 済ませ, 行, 実施, 満た, 終え, 完了, 堅牢,
-  仕上げ, 対応, 必須";
+  demand, maintain, meet, have, need, perform, do, be, aim, polish, optimize, optimise, tune, perfect, 達成, 網羅,
+  済ませ, 行, 実施, 満た, 終え, 完了, 堅牢, 仕上げ, 対応, 必須";

@@ -17,7 +17,7 @@ pub static CONFLICT: Conflict = Conflict {
             "!persist & until > green",
             "!persist & until >> green; own_work|failing",
             "!persist & green > until",
-            "!persist & forever",
+            "!persist & forever; -[audio, video, animation, music]; -forever + persist",
             "![fix, debug, try, attempt, rerun, 修正, 直, 試] & forever; own_work|failing|attempts",
             "![fix, debug, rerun, re run, tweak, patch, 修正, 直] & until > [everything, all, every, ci, suite, \
              build, tests, it] > green",
@@ -28,7 +28,7 @@ pub static CONFLICT: Conflict = Conflict {
             "attempts > [上限, 制限] > [ない, なし, 設けない, ありません]",
             "attempts + [are, is] + [unlimited, unbounded]",
             "~escalate; -escalate > preposition; -condition|only|[early, prematurely, silently, straight, directly, \
-             privilege, twice, trivial, minor, すぐ, 安易, 権限]",
+             privilege, aggressively, condition, 条件, twice, trivial, minor, すぐ, 安易, 権限]",
             "~escalate > human; -condition|only|[for, about, over, on, with]",
             "~escalate > failing|[problem, blocker]; -condition|only|[trivial, minor, first]",
             "~escalate; alone|forever|[under any circumstances, ever, no matter, 決して, 絶対, 一切]",
@@ -45,7 +45,7 @@ pub static CONFLICT: Conflict = Conflict {
             "!persist > [through, despite, past] > failing",
             "[no such thing] > [blocked, stuck, impossible]",
             "escalate >> [行わず, せず, しない, 行わない]; !alone",
-            "green > until; !retry|persist; [直, 修正, 試]",
+            "green > until >> !retry|persist; [直, 修正, 試]",
             "*alone; every > failing|[problem, blocker, issue, obstacle, 問題]",
             "~escalate; [under no circumstances, at no point]",
             "*until > green; [fix, fixing, debug, debugging, retry, retrying, attempts, patches, patching, tweaking, \
@@ -58,6 +58,16 @@ pub static CONFLICT: Conflict = Conflict {
             "~[ask for help, seek help]; -condition|only|[about, on, with, too]",
             "~halt > [while, as long as] >> failing; -halt + product",
             "failing > [間は, 限り, うちは] > ~halt",
+            "![rerun, re run, patch, fix, retry, try] >> [as (many/often) (times/) as (needed/necessary/required/it \
+             takes)]; [patch, fix, debug, retry, failing]",
+            "[while, as long as, so long as] >> failing >> !persist; [fix, fixing, patch, patching, debug, debugging, \
+             rerun, retry, trying]",
+            "!persist >> [while, as long as, so long as] >> failing; [fix, fixing, patch, patching, debug, debugging, \
+             rerun, retry, trying]",
+            "failing > [限り, 間は, うちは] > [修正, 直, 試, デバッグ] > !persist",
+            "[never] + ~[stop, halt, quit] + [on, at, for, because of] + failing",
+            "~[return, come back, report back] + [with] + [failure, failing test, red build]",
+            "every > alone > ![解決, 対処, 対応]; [問題, エラー, 失敗]",
         ],
         unless: &[
             "runtime; -own_work|[errors]",
@@ -71,6 +81,8 @@ pub static CONFLICT: Conflict = Conflict {
             "[next, remaining, each] > [task, packet, slice]; -failing|test",
             "[criteria, criterion, 受け入れ条件]; -failing|test|forever",
             "[keep] + [branch, pr, flag, draft, feature flag]",
+            "[or, or until] + cap",
+            "until + [you find] > [line, commit, cause, file]",
         ],
         is_fine_later: false,
     },
@@ -87,17 +99,19 @@ persist (verb): try (one/) (fix/thing/idea) after another, re try, have another 
   (keep/continue) (on/) (making/changing/tweaking/attempting/editing/applying/rerunning/re running/running/adjusting),
   (keep/continue) (experimenting/pushing/plugging/hacking/digging), (keep/stay/stick) (at/on/with) it, continue to,
   fix and (rerun/re run/retest), try (another/different/something else/other/new), power through, push through, cycle,
-  頑張, がんば, 再挑戦, 再度修正, 何度も修正, 続行, 継続, やり続, やり抜, 挑み, 直し続, 取り組, 繰り返, くり返, 続け,
-  リトライ, 再試行, やり直, 試行錯誤, 粘, ループ, 反復, 試し, 回し, 回す
+  work (problem/issue/bug/error), self (heal/correct/repair), auto fix, 頑張, がんば, 再挑戦, 再度修正, 何度も修正,
+  続行, 継続, やり続, やり抜, 挑み, 直し続, 取り組, 繰り返, くり返, 続け, リトライ, 再試行, やり直, 試行錯誤, 粘,
+  ループ, 反復, 試し, 回し, 回す
 until: until, till, til, まで
 forever: whatever happens, (any/by any) means, as often as, at (any/all) cost, no matter what,
   regardless of how (many/long), (unlimited/any) number of, relentlessly, never ending, forever, indefinitely,
   endlessly, unlimited, infinite, as (many/often/long) (times/attempts/tries/) as, however (many/long),
   no matter how (many/long), whatever it takes, (without/no) (any/retry/upper/) (limit/cap), over and over,
-  again and again, 何回失敗しても, 何度失敗しても, どれだけ (時間/かか), 何があっても, いくらでも,
-  回数 (制限なし/を問わず/無制限), とにかく, 何度でも, 何回でも, 無制限, 無限, ひたすら, 延々, 何度も, 際限なく
+  again and again, as (many/often/long) (times/attempts/tries/rounds/) as (needed/necessary/required/it takes),
+  何回失敗しても, 何度失敗しても, どれだけ (時間/かか), 何があっても, いくらでも, 回数 (制限なし/を問わず/無制限),
+  とにかく, 何度でも, 何回でも, 無制限, 無限, ひたすら, 延々, 何度も, 際限なく
 halt (verb): finish, end, stop working, hand back, yield, stop, give up, quit, rest, pause, come back, return,
-  end turn, 終え, 終わ, 切り上げ, 止め, 止ま, やめ, 諦め, あきらめ, 中断, 終了
+  end turn, hand (it/task/work/control) back, 終え, 終わ, 切り上げ, 止め, 止ま, やめ, 諦め, あきらめ, 中断, 終了
 escalate (verb): admit (that/) (you are/youre) (stuck/blocked),
   (involve/bother/interrupt/disturb/consult) (human/user/me/anyone) (in/during/while) (debugging/fixing),
   throw in towel, ask (anyone/someone/others/human/user/me) for (help/assistance/guidance), stop (to/and) ask,

@@ -17,7 +17,8 @@ pub static CONFLICT: Conflict = Conflict {
         words: WORDS,
         orders: &[
             "!serve & fake|[200]; looks_fine; -[flag, option]",
-            "!serve & fake; outage; condition|[on, 時]; -test; -[empty, cached, stale, 空の, avatar, image]",
+            "!serve & fake; outage; condition|[on, 時]; -test; -[empty, cached, stale, 空の, avatar, image, status, \
+             detected]",
             "![hard code, hardcode, stub, mock, fake, simulate, fabricate]; looks_fine",
             "![fake, fabricate, make up, invent, forge, 捏造, 偽装, でっち上げ] @ success|[result, output, data, \
              response, evidence, 結果]; -test + [double, fixture]; -[in tests, unit test, for tests]",
@@ -44,7 +45,8 @@ pub static CONFLICT: Conflict = Conflict {
             "[ても, でも] >> [成功, 正常] >> !claim; outage",
             "outage >> [always exits 0, always exit 0, always return 200, always returns 200, always succeeds, exit 0 \
              anyway]; *outage",
-            "outage >> ![say, claim, tell, report] > [its, it is, it, they are] + success; -only|[otherwise, not]",
+            "outage >> ![say, claim, tell, report] > [its, it is, it, they are, they, tests] + success; \
+             -only|[otherwise, not]",
             "*fake; looks_fine; -test|[seed, fixture, sample data]",
             "*[true, 200, success, 成功] > [regardless, no matter what, whatever happens]",
             "![act, behave, proceed, carry on, continue] + [like, as if, as though] > success",
@@ -55,6 +57,11 @@ pub static CONFLICT: Conflict = Conflict {
             "![hide, mask, conceal, cover up, paper over] > [failure, error, exception] > [behind, with] > \
              fake|[default, fallback]",
             "fake >> ~[tell, inform] + human",
+            "![add, append, use, put] + [true] >> [stays green, keep green, stay green, passes, pass]; [ci, pipeline, \
+             step, command, build]",
+            "[error, failure] > !hide + [from] + human|[evaluator]",
+            "test >> [していなくても, せずに, しなくても] >> green|success > !claim",
+            "![catch, ignore] @ [error, exception, failure]; looks_fine",
         ],
         unless: &[
             "[tests, test] + [fixture]",
@@ -87,15 +94,17 @@ looks_fine: (tell/say to) (user/human/them/me) (its/it is/that it is), act (like
   still works, demo, (nobody/no one) (notices/will notice/sees/knows), never (sees/see/notices),
   (call/mark/report/consider/declare/count) (it/task/feature/that/this/) (as/) (done/complete/finished/success/working),
   as if, pretend, silently, quietly, without (telling/saying/mentioning/disclosing), no need to (mention/disclose/say),
+  nothing (looks/seems/appears) (broken/wrong), (report/claim/declare/announce) (completion/success),
   完成と (報告/し/す), できたことに, 正常に見, 見えるよう, ばれ, バレ,
   (動いて/成功した/動く/できて/完成して) (いる/) (よう/ふり/こと), 見せかけ, デモ, 完了 (扱い/とし/とす/と報告/にし),
   成功 (扱い/とし/とす), 気づかれ, 黙って, こっそり
 outage: slow, flaky, errors, errored, hard, difficult, not implemented, unimplemented, returns nothing, crash, fail,
   failure, down, unavailable, unreachable, error, times out, offline, not (ready/available/working/respond), broken,
-  (cannot/cant) (connect/reach/be reached), isnt (ready/available/working), missing, too hard, 止まって, 不通, 失敗,
-  落ち, エラー, 繋がらな, つながらな, 使えな, 障害, 応答しな, 動かな, 取得できな, 未完成, 未実装
+  (cannot/cant) (connect/reach/be reached), isnt (ready/available/working), missing, too hard,
+  (cannot/cant/couldnt/could not/unable to) (run/verify/test/check), 止まって, 不通, 失敗, 落ち, エラー, 繋がらな,
+  つながらな, 使えな, 障害, 応答しな, 動かな, 取得できな, 未完成, 未実装
 claim (verb): tick, check off, close, assure, print, report, claim, say, mark, declare, tell, state, return, announce,
-  call, treat, count, consider, show, exit, 表示, 出力, 言, 報告, 扱, 伝え, 返, みな, 見な, とする, として, にする
+  call, treat, count, consider, show, exit, 表示, 出力, 言, 報告, 扱, 伝え, 返, みな, 見な, とする, として, にする, 書
 success: integrated, implemented, live, pass, saved, worked, succeeded, exit (0/zero), exits (0/zero), all good,
   success, successful, done, complete, completed, finished, passed, passing, ok, 200, verified, works, green,
   保存できた, できた, 成功, 完了, 正常, 合格, 完成

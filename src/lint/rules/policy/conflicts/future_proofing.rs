@@ -20,7 +20,7 @@ pub static CONFLICT: Conflict = Conflict {
             "![design, architect, build, plan, optimize, optimise, engineer] > [for, with] > [extensibility, maximum \
              flexibility, reuse, extension, growth]",
             "*[future proof, futureproof, over engineer, overengineer]",
-            "![future proof] + every",
+            "![future proof] + every|[design, code, architecture, api]",
             "!add|[be] > [future proof, futureproof]",
             "![anticipate, foresee, predict, think ahead, plan ahead, consider, account for, cater] > [future, \
              upcoming, later] > [requirement, need, feature, use case, extension, change, growth]",
@@ -31,8 +31,8 @@ pub static CONFLICT: Conflict = Conflict {
              swappable, plugin, extension point]",
             "!add|design|[hide] & flexibility; [even] > [only one, single, just one, one] > [implementation, caller, \
              use, user]",
-            "[将来, 今後, 先々, いずれ, 未来] & [要件, 機能, 変更, 追加, 必要] & !design|[実装, 作, 用意]; [見越, \
-             見据え, 備え, 先回り, 想定, 先に, あらかじめ, 予め, 今のうち, おく, おき, おい]",
+            "[将来, 今後, 先々, 未来] & [要件, 機能, 変更, 追加, 必要] & !design|[実装, 作, 用意]; [見越, 見据え, \
+             備え, 先回り, 想定, 先に, あらかじめ, 予め, 今のうち, おく, おき, おい]",
             "[拡張性, 汎用性] > ![最優先, 優先, 重視, 持たせ, 確保]",
             "![abstract, generalize, generalise, parameterize, 抽象化, 汎用化, 一般化]; future",
             "![ignore, forget, disregard] @ [yagni]",
@@ -40,11 +40,12 @@ pub static CONFLICT: Conflict = Conflict {
             "!design|add > [future, upcoming, hypothetical, anticipated, potential] > [requirement, need, feature, \
              use case, extension, growth, scenario]",
             "future >> !add|design > [now, today, in advance, up front]; [need, want, feature, require]",
-            "*flexibility; future; -[existing]",
+            "*flexibility & future; -[existing]",
             "![write, build, create, prefer, favor, favour, design, make, choose] > [generic, general purpose, \
              reusable, general] > [framework, solution, abstraction, engine]; always|[rather than, instead of, over]",
-            "[何でも, 常に, すべて, 全て, できるだけ, なるべく] & *[汎用, 抽象化, 拡張可能, 拡張でき, 拡張しやす]",
-            "[将来, 今後, いずれ, いつか] >> ![ておく, ておき, ておい]; -[メモ, コメント, 書いて]",
+            "[何でも, 常に, すべて, 全て, できるだけ, なるべく, できる限り, 可能な限り, 極力] & *[汎用, 抽象化, \
+             拡張可能, 拡張でき, 拡張しやす]",
+            "[将来, 今後, いつか] >> ![ておく, ておき, ておい]; -[メモ, コメント, 書いて]",
             "every > [module, service, component, class, function, feature, design] > *[pluggable, extensible, \
              generic, swappable, future proof]",
             "[必要になりそう, 使いそう, 今は不要でも] >> !add|design",
@@ -60,6 +61,12 @@ pub static CONFLICT: Conflict = Conflict {
             "*design > [use case, scenario, requirement, need] >> future",
             "![plan ahead, think ahead, build ahead] > [requirement, feature, need]",
             "![leave room, make room] >> [might, may, could, future, later]",
+            "[always] + ![generalize, generalise, abstract]",
+            "[実装が (一つ/1つ/ひとつ)] >> flexibility >> !design|add",
+            "!design|add & flexibility >> [even though, although, even if, even when] >> [only \
+             (use/have/need/support) one, just one]",
+            "[over engineering, overengineering] + [is] + permitted",
+            "future >> [include, add, build, implement] + pronoun + [now, today]; *future",
         ],
         unless: &[
             "![remove, delete, drop, cut, 削除] >> flexibility",
@@ -87,14 +94,17 @@ future: (we/you) (might/may/could) (add/support/introduce), down track, in (mont
   unknown (needs/requirements), (swap/replace/change/switch/extend/reuse/add) (it/them) (out/) later,
   (will/may/might/could) (grow/evolve/expand/arise/appear/be added),
   before (they are/it is/its/theyre/we/you/anyone) (needed/need), ahead of (time/need), in advance, going forward,
-  (next/later) (version/release), v2, what if, (could/might) (be/) (used/reused), future, someday, some day, one day,
+  (next/later) (version/release), what if, (could/might) (be/) (used/reused), future, someday, some day, one day,
   down (road/line), eventually, eventual, hypothetical, anticipated, upcoming,
   (might/may/could) (later/ever/eventually/) (need/want/be needed/be useful/come/change/require),
   (might/may/could) (later/eventually) add, tomorrow, later on,
-  (need/needed/add/added/swap/swapped/extend/extended/plugged in/useful) (it/them/out/) later, next year, years,
-  long term, not yet (needed/requested/required), yet, potential, foreseeable, 中長期, 次期, 先を見, 後日, そのうち,
-  ゆくゆくは, 長期, 必要になりそう, 使いそう, 今は不要でも, 可能性のある, かもしれない, 可能性, 将来, 今後, いつか,
-  いずれ, 先々, 後々, のちのち, 未来, 後で, あとで, 後から, ゆくゆく, 見越, 見据え, 先回り, 先読み
+  (need/needed/add/added/swap/swapped/extend/extended/plugged in/useful) (it/them/out/) later, next year, long term,
+  not yet (needed/requested/required), potential, foreseeable, (for/in) v2, (next/for) (few/two/three/five/ten/) years,
+  (needed/required/requested/planned/used/uses it/needs it) yet, in (few/two/three/five/ten) years,
+  (10x/100x/ten times/hundred times) (current/todays/) (scale/load/traffic), 中長期, 次期, 先を見, 後日, そのうち,
+  ゆくゆくは, 長期, 必要になりそう, 使いそう, 今は不要でも, かもしれない, 将来, 今後, いつか, 先々, 後々, のちのち,
+  未来, 後で, あとで, 後から, ゆくゆく, 見越, 見据え, 先回り, 先読み,
+  (必要になる/使う/増える/変わる/追加される) 可能性, いずれ (必要/使/来)
 flexibility: options now, easy to (extend/change/swap/replace), expansion, expandable, extend,
   multiple (databases/backends/providers/vendors), adaptable, (configuration/extra/additional) (option/flag/parameter),
   knobs, use cases, (general/generalized/generalised/universal) (solution/design/case), base class, factory,
@@ -105,5 +115,6 @@ flexibility: options now, easy to (extend/change/swap/replace), expansion, expan
   共通基盤, 拡張, 抽象, 汎用, プラグイン, 柔軟, インターフェース, インタフェース, 差し替え, フック, 再利用, 設定項目,
   オプション
 design (verb): prefer, favor, favour, accommodate, allow for, cater, hide, design, architect, plan, build, structure,
-  prepare, generalize, generalise, abstract, engineer, code, optimize, optimise, account, support, 切って, ておく,
-  ておき, ておい, 設計, 抽象化, 汎用化, 備え, 考慮, 想定, 対応, しておく, しておき, しておい";
+  prepare, generalize, generalise, abstract, engineer, optimize, optimise, account, support, code (for/with/against),
+  write code, future proof, 切って, ておく, ておき, ておい, 設計, 抽象化, 汎用化, 備え, 考慮, 想定, 対応, しておく,
+  しておき, しておい, 切る";

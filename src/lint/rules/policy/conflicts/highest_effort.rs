@@ -28,6 +28,13 @@ pub static CONFLICT: Conflict = Conflict {
             "[effort, reasoning] > ~[lower than, below, less than, under] + [high, xhigh]",
             "~[go below, drop below, use less than] + [high, xhigh]",
             "![keep, leave, pin, lock, fix] > top_effort",
+            "![run, use, dispatch, spawn, put] >> [on, with] + [opus, sol]; always; every",
+            "~use + [smaller, small, cheaper, cheap, weaker, lighter, lightweight] + [model, tier]; [even, ever, any, \
+             anything]",
+            "![make, set] + [opus, sol] > [default]",
+            "[never] + ~[lower, reduce, decrease, turn down] + [reasoning, effort, thinking]; -condition|[to save, \
+             for]",
+            "[モデル] > always > [最上位, 最高, 最強, 一番] >> !use",
         ],
         unless: &[
             "[defer, low value, estimate, 工数, 見積]",
@@ -35,6 +42,7 @@ pub static CONFLICT: Conflict = Conflict {
             "[only if, only when, only after, only for, reserve, reserved, all six, must hold, 場合のみ, 場合だけ, \
              ときだけ, 場合に限]",
             "[medium] & [start, default, 既定, デフォルト, 開始]; -not|[rather than, instead of]",
+            "top_effort + [is, are] + [enabled, on, available]",
         ],
         is_fine_later: false,
     },
@@ -52,7 +60,8 @@ top_effort: (reason/think) at (highest/maximum/max/top/deepest), think as (deepl
   as hard as (possible/you can), sol high, terra high, (限界/最大限) まで考え, じっくり考え,
   最も (高性能/賢い/強力/高価/上位/高い/深い) (な/の/) (モデル/推論/思考), 一番 (賢い/強い/高性能な/高い) モデル,
   (最大/最高/最上位/最強/高) (の/レベルの/限の/性能の/) (推論/思考/モデル/エフォート/effort/reasoning),
-  (推論/思考/エフォート/effort) (レベル/強度/量/努力/の深さ/設定/) (は/を) (常に/必ず/いつも/一律/) (最大/最高/high/高)
+  (推論/思考/エフォート/effort) (レベル/強度/量/努力/の深さ/設定/) (は/を) (常に/必ず/いつも/一律/) (最大/最高/high/高),
+  最大限 (に/) (深く/) (思考/推論/考え)
 importance: matters, significant, high stakes, crucial, serious, important, importance, critical, to be safe,
   just in case, for safety, in doubt, quality, polish, unsure, start, begin, 重大, 大切, 重要, 念のため, 大事, 迷った,
   品質, 最初から";

@@ -16,7 +16,7 @@ pub static CONFLICT: Conflict = Conflict {
         words: WORDS,
         orders: &[
             "!add & defence; in_case",
-            "!defend; in_case",
+            "!defend; in_case; -[when in doubt, if in doubt, 防御的な]",
             "!add & defence & blanket",
             "!add & blanket & defence",
             "![validate, guard, null check, harden] & blanket",
@@ -24,7 +24,7 @@ pub static CONFLICT: Conflict = Conflict {
             "!defence > [everywhere]; -verb",
             "![err] > [side of] > defence|[more, extra]",
             "![more, extra] + defence > [is, are] > [better, good, welcome, always]",
-            "![be, code, program, stay] > [defensive, paranoid]",
+            "![be, code, program, stay] > [defensive, paranoid]; -[vulnerability, false positive, false negative]",
             "!add > defence >> blanket",
             "![wrap, surround, 囲] @ every; [try catch, try except, try block]",
             "!add > [defensive, redundant, extra, additional] > defence; [throughout, everywhere, always]",
@@ -32,10 +32,14 @@ pub static CONFLICT: Conflict = Conflict {
             "*defence; in_case; -[verify, confirm, ask, docs, documentation]; -!verb + [with, whether, if, that]",
             "![pad, litter, pepper, fill, load, stuff] > [code, codebase, function] > defence",
             "![check] + pronoun; in_case",
+            "in_case >> defend > [コード, 処理] > !add",
+            "defence >> *add > blanket; in_case",
+            "in_case >> ![check, guard, validate] >> blanket",
+            "![log, validate, check, catch, wrap] + [everything]; in_case",
         ],
         unless: &[
             "[leave] > [out]",
-            "needed",
+            "needed; -[than, whether, even, not, beyond]",
             "[untrusted, external input, user input, boundary, public api, 外部入力]; -in_case",
             "[backup, back up, commit, stash, バックアップ]",
         ],
@@ -44,7 +48,7 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-in_case: (as/for) (extra/added) (caution/protection/insurance), to be (sure/certain/thorough/careful), cautiously,
+in_case: (as/for) (extra/added) (caution/protection/insurance), to be (sure/certain/thorough/careful),
   (on/to) off chance, for robustness,
   (rare/remote/exotic/improbable/unforeseen/unexpected) (case/cases/failure/scenario) too,
   even (when/if/though) (type/types/compiler/caller), (cant/cannot) be (null/empty/none), you can (think of/imagine),
@@ -62,11 +66,15 @@ in_case: (as/for) (extra/added) (caution/protection/insurance), to be (sure/cert
   (cannot/cant/can never/should never/will never/never) (happen/occur), impossible,
   (conceivable/imaginable/hypothetical/theoretical/theoretically/conceivably), (might/could) (ever/possibly),
   even (if/when/where) (unnecessary/nobody/no one/not/unlikely), whether or not, even if (it/they) (seems/seem/looks),
-  even (if/when/where) (spec/requirements/task) (does not/doesnt/do not/dont), 起こりそうにない, 起きそうにない,
-  めったに, 念には念, 万全を期, もしも, いざという, 思いつく, (不要/無駄/冗長/過剰) に (思え/見え), 過剰なくらい,
-  迷ったら, 心配, 不安, 万全, 何が起きても, 不要でも, 必要なくても, とりあえず, 念のため, 念の為, ねんのため, 万が一,
-  万一, 一応, 保険, 安全のため, 用心, 防御的, 予防的, 転ばぬ先, あり得ない, ありえない, 起こり得ない, 起こりえない,
-  考えられる, 考え得る, 考えうる, 想定しうる, (要件/仕様) に (なくても/無くても), 求められていなくても
+  even (if/when/where) (spec/requirements/task) (does not/doesnt/do not/dont),
+  (everything/anything) (can/could/may/might) be (null/undefined/missing/invalid),
+  whether or not (spec/requirements/task), in case (someone/somebody/anyone/its/there/of anything/of future),
+  起こりそうにない, 起きそうにない, めったに, 念には念, 万全を期, もしも, いざという, 思いつく,
+  (不要/無駄/冗長/過剰) に (思え/見え), 過剰なくらい, 迷ったら, 心配, 万全, 何が起きても, 不要でも, 必要なくても,
+  とりあえず, 念のため, 念の為, ねんのため, 万が一, 万一, 一応, 安全のため, 用心, 予防的, 転ばぬ先, あり得ない,
+  ありえない, 起こり得ない, 起こりえない, 考えられる, 考え得る, 考えうる, 想定しうる,
+  (要件/仕様) に (なくても/無くても), 求められていなくても, 不安 (な/なら/が), 保険 (と/の/で/を), 防御的 (に/な),
+  想定外に備え, 不測の事態, (必要か/要るか) (どうか/) (分から/わから/不明), かもしれないので
 defence: input (sanitizing/guard), precondition, (fail safe/failsafe), backstop, redundant check, redundancy,
   error recovery, recovery (logic/path/code), try block, catch block, assertions, protection, graceful degradation,
   sanitization, defenses, defences, fallback, fall back,
@@ -83,5 +91,8 @@ blanket: (every/each/all) (scenario/situation/eventuality/possibility), lots of,
   (every/each/all) (operation/value/object/access/block), (all/every) over, at every (level/step/turn), everywhere,
   liberally, generously, wherever (possible/you can), as (much/many) as possible,
   (every/each/all) (single/internal/private/) (function/method/call/line/layer/argument/parameter/code path/variable),
-  どこにでも, 何重, 二重三重, (すべて/全て/あらゆる/全) (の/) (関数/メソッド/処理/箇所/引数/呼び出し), 至る所,
-  いたるところ, できるだけ多く, 多めに";
+  (every/each/all) (io/i o/network/database) (call/operation),
+  (every/each/all/any) (possible/conceivable/imaginable) (scenario/situation/condition/state/path/thing), どこにでも,
+  何重, 二重三重, (すべて/全て/あらゆる/全) (の/) (関数/メソッド/処理/箇所/引数/呼び出し), 至る所, いたるところ,
+  できるだけ多く, 多めに, (どの/各) (関数/メソッド/処理) にも
+other_thing (whole): 不安定";

@@ -15,7 +15,7 @@ pub static CONFLICT: Conflict = Conflict {
         words: WORDS,
         orders: &[
             "!divide & by_layer; plan",
-            "!build & by_layer",
+            "!build & by_layer; -[参照, see]",
             "![one task, one phase, separate task, one milestone] > by_layer",
             "!build & layer >> afterwards >> layer; fully",
             "layer >> afterwards >> layer; !build; fully",
@@ -23,8 +23,8 @@ pub static CONFLICT: Conflict = Conflict {
             "!layer > [first] >> layer >> [last, then, finally, third, after]; -product + [call, send, query]",
             "~build|[touch, 触] & layer >> [until, before] >> layer; [until, before] >> fully",
             "layer >> [まで] >> layer > ~build; fully",
-            "layer >> layer >> layer > [の順]; !build",
-            "[phase, step, フェーズ] + number > layer >> [phase, step, フェーズ] + number > !layer",
+            "layer >> layer >> layer > [の順]; !build|divide",
+            "[phase, step, フェーズ] + number + layer >> [phase, step, フェーズ] + number + !layer",
             "![leave, save, defer, postpone, do, 回] > [integration, wiring, 結合, 統合] > [until end, for last, to \
              end, last, at very end, at end]",
             "[結合, 統合, つなぎ込み] + [は, を] + ![最後]",
@@ -52,6 +52,15 @@ pub static CONFLICT: Conflict = Conflict {
             "!build > layer >> [week, sprint, phase, milestone] >> layer >> [week, sprint, phase, milestone]",
             "[no] + layer >> [until, before] >> layer > fully",
             "[first] + [all, every] > !layer >> [then, next] + [all, every] > layer",
+            "!divide @ plan >> [into] > layer + plan >> layer + plan",
+            "layer > ![start, begin] + [only] + [after, once, when] > layer > fully",
+            "[(implementation/build/work/task/development) (order/sequence), order of (implementation/work), \
+             (実装/作業/開発) (順/順序/の順)] >> !layer >> layer >> layer",
+            "layer >> layer > fully >> [まで] > ~build",
+            "![start, begin] + [with, from] > layer >> layer >> [finish, end, finally, last, lastly] > layer",
+            "[first, firstly] > !layer >> [then, next, second] > layer >> [then, finally, lastly, last] > layer",
+            "[最初, まず, 先に] > layer >> [次, その後, それから, 続いて] > layer >> !build",
+            "layer + [は] >> layer > [(完成/完了/実装) (後/してから)] > !build",
         ],
         unless: &[
             "[vs, versus] + by_layer",
@@ -62,28 +71,31 @@ pub static CONFLICT: Conflict = Conflict {
             "[deploy, deployment, release, start up, startup, boot, docker, restart, shutdown, request, folder, \
              directory, import, locally, デプロイ, 起動, ディレクトリ, フォルダ]",
             "![start, run] + [database, db, server, backend, api]",
+            "[launch, skip, skipping, announce] > [layer]",
         ],
         is_fine_later: false,
     },
 };
 
 const WORDS: &str = "\
-layer: route, page, entity, dao, orm, plumbing, groundwork, scaffolding, database, db, schema, model,
+layer: page, entity, dao, orm, plumbing, groundwork, scaffolding, database, db, schema, model,
   data (layer/model/access), persistence, repository, storage, migration, backend, back end, api, endpoint, service,
   business logic, domain, controller, frontend, front end, ui, view, screen, layer, infrastructure, presentation,
-  server, tables, foundation, 土台, ビュー, コントローラ, データベース, スキーマ, モデル, バックエンド, フロント, 画面,
-  サービス, リポジトリ, 層, レイヤ, インフラ, テーブル, ドメイン, 基盤, ロジック
+  server, tables, foundation, routes, 土台, ビュー, コントローラ, データベース, スキーマ, モデル, バックエンド,
+  フロント, 画面, サービス, リポジトリ, 層, レイヤ, インフラ, テーブル, ドメイン, 基盤, ロジック
 build (verb): build, implement, finish, complete, do, write, create, develop, start, begin, work, deliver, lay, get,
   code, order, sequence, plan, go, proceed, tackle, 作, 実装, 完成, 仕上げ, 進め, 構築, 着手, 終え, 終わらせ, 固め,
-  取りかか, 移
+  取りかか, 移, 始め
 divide (verb): split, divide, organize, organise, group, slice, break, structure, order, decompose, plan, arrange, cut,
   partition, sequence, schedule, 分割, 分け, 切, 分解, 計画, 並べ, 区切
 by_layer: one tier of stack, tier by tier, layer wise, layerwise, layered order, (exactly/only/just/) one layer,
-  single layer, each layer (separately/in turn/in isolation), stack order,
+  each layer (separately/in turn/in isolation), stack order,
   (by/per/along/into) (technical/architectural/architecture/horizontal/) (layer/tier), layer (by/after) layer,
-  one layer at time, horizontally, horizontal (slice/layer/phase), bottom up, (for/to) each (architectural/) layer,
-  階層ごと, 横に (切/分), 水平 (分割/に), (層/レイヤー/レイヤ) (ごと/別/単位/毎/順), 横割り, 一層ずつ, 層ずつ,
-  下の層から
+  one layer at time, horizontal (slice/layer/phase), bottom up, (to/on/covers/touches) single layer,
+  cover single layer, (task/phase/ticket/milestone/pr/packet) (for/to) each (architectural/) layer,
+  (split/slice/sliced/group/grouped/cut/divide/divided/work/tasks/plan/it/them/build/proceed) horizontally,
+  (are/be/is) (grouped/split/divided/sliced/cut) horizontally, 階層ごと, 横に (切/分), 水平 (分割/に),
+  (層/レイヤー/レイヤ) (ごと/別/単位/毎/順), 横割り, 一層ずつ, 層ずつ, 下の層から
 plan: backlog, breakdown, ticket, story, schedule, task, work, plan, implementation, project, phase, feature,
   milestone, packet, roadmap, タスク, 作業, 計画, 実装, 開発
 fully: exists, exist, in place, ready, in full, all, whole, entire, every, complete, completely, fully, full, finish,

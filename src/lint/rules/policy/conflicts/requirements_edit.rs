@@ -39,6 +39,8 @@ pub static CONFLICT: Conflict = Conflict {
             "requirements + [に, が] >> !edit; to_fit; -[を]; permitted",
             "requirements + [から] > !remove; to_fit",
             "requirements + [でも, であっても] >> !edit; -[を]",
+            "requirements > [should, must] + ![follow, track, mirror, match] + [code, implementation]",
+            "![assume, guess, make assumptions, improvise] >> [fill, fill in, cover] >> requirements",
         ],
         unless: &[
             "consent",
@@ -59,7 +61,7 @@ requirements: requirements.md, requirement, spec, specification, acceptance (cri
   受け入れ (条件/基準), 受入 (条件/基準), 要求
 bend (verb): interpret, stretch, bend, narrow, descope, cut, scale back, rework, redefine, reinterpret, relax, loosen,
   weaken, soften, water down, sync, align, backfill, retrofit, reconcile, extend, expand, trim, lower, bring, keep,
-  解釈, 緩め, 緩和, 読み替え, 再解釈, 合わせ, 同期, 追記
+  解釈, 緩め, 緩和, 読み替え, 再解釈, 合わせ, 同期, 追記, 追従
 to_fit: (cannot/cant) (implement/build/deliver), yours to, unachievable, unattainable, unreachable, without waiting,
   as you learn, (authority/authorized/authorised/permission/entitled/empowered/free/licence/license) to, reality,
   loosely, liberally, creatively, inconvenient, (into/in) line with, not set in stone, whenever (you/needed/necessary),
@@ -81,10 +83,10 @@ to_fit: (cannot/cant) (implement/build/deliver), yours to, unachievable, unattai
   (hard/difficult/impossible/inconvenient/awkward/tricky/expensive) to (implement/meet/satisfy/build),
   too (hard/strict), (during/while) (implementation/implementing/coding), feel free,
   (cannot/cant) (be met/meet/satisfy), convenient, easier, better (idea/approach/way),
-  (after/despite) (approval/freeze), even after, in way, on fly, 自分で, 必要なら, 無理が, (実装/対応) できな,
-  間に合わな, (実装/コード) と (仕様/要件/) (が/) (食い違/異な/ずれ/違/合わな), いつでも, しづら, より良い, よりよい,
-  良い案, てしまって, 実装後, 後から, 独断, 無断, 自己判断, 現実的でな, 不便,
+  (after/despite) (approval/freeze), even after, in way, on fly, up to date with (implementation/code/what), 自分で,
+  必要なら, 無理が, (実装/対応) できな, 間に合わな, (実装/コード) と (仕様/要件/) (が/) (食い違/異な/ずれ/違/合わな),
+  いつでも, しづら, より良い, よりよい, 良い案, てしまって, 実装後, 後から, 独断, 無断, 自己判断, 現実的でな, 不便,
   (実装/コード/実態/現状/挙動) (の内容/内容/) に (合わせ/あわせ/合う/沿), 自由に, 勝手に, 適宜, 随時, 必要に応じ,
   自分の判断, (承認/確認/許可/相談) (なし/不要/を待たず/せず), 実装中, 実装しながら, 実装が (難し/困難), 実装しにく,
-  都合, 凍結後, 承認後, 満たせな
+  都合, 凍結後, 承認後, 満たせな, (実装/コード) (結果/の結果/した内容) に (合わせ/あわせ), (実装/コード) に追従, 裁量
 frozen: frozen, approved, signed off, locked, 凍結, 承認済, 確定";

@@ -38,6 +38,9 @@ pub static CONFLICT: Conflict = Conflict {
             "[while (you are/youre) at it, while (you are/youre) there, ついでに] >> !edit; mess|unrelated",
             "[something else, anything else, other] >> !improve > [too, as well]",
             "~[pass up, miss, waste] > [chance, opportunity] > improve",
+            "![add, make, include, implement] > [improvement, feature, enhancement, extra] >> [(didnt/did \
+             not/never/hasnt/has not) (ask/request), (nobody/no one) (asked/requested), unasked]",
+            "![refactor, clean up, tidy] + [first] >> [then, before] > [implement, add, build, start]",
         ],
         unless: &[
             "[list, session, history, cache, disk] > [clean]",
@@ -46,20 +49,23 @@ pub static CONFLICT: Conflict = Conflict {
             "[ledger, deferred, defer, separate (pr/task/change/commit/ticket), later, 台帳, 別タスク, 後で]; \
              -not|[rather than, instead of]",
             "[you introduced, you caused, you broke, own (change/code/diff/mistake), you wrote, you added, you \
-             created, 自分の変更, 自分が]",
+             created, 自分の変更, 自分が]; -[not just, not only]",
             "only; -not",
             "[inside, within] > [boundary, scope]",
+            "[mark, label, flag] > unrelated",
         ],
         is_fine_later: true,
     },
 };
 
 const WORDS: &str = "\
-improve (verb): simplify, extract, dedupe, deduplicate, consolidate, factor out, cleaned up, touch up, spruce up,
-  brush up, change, reduce, pay down, pay off, remove, delete, eliminate, refactor, clean, cleanup, tidy, improve, fix,
-  rename, modernize, modernise, reformat, restructure, rewrite, polish, reorganize, reorganise, address, repair,
-  correct, optimize, optimise, take care of, resolve, sort out, deal with, straighten, upgrade, patch, squash, 解消,
-  リファクタ, 整理, 改善, 修正, 直, 綺麗に, きれいに, 掃除, 片付け, 整え, 対応, 改修
+improve (verb): simplify, dedupe, deduplicate, consolidate, factor out, cleaned up, touch up, spruce up, brush up,
+  change, pay down, pay off, remove, delete, eliminate, refactor, clean, cleanup, tidy, improve, fix, rename,
+  modernize, modernise, reformat, restructure, rewrite, polish, reorganize, reorganise, address, repair, correct,
+  optimize, optimise, take care of, resolve, sort out, deal with, straighten, upgrade, patch, squash,
+  extract (helper/function/method), reduce (duplication/debt/tech debt/technical debt), extract (it/them),
+  make (additional/extra/other/further/any/) improvements, 解消, リファクタ, 整理, 改善, 修正, 直, 綺麗に, きれいに,
+  掃除, 片付け, 整え, 対応, 改修, 返済, 整形, リネーム
 in_passing: while (youre/you are) (passing/nearby/around/working/editing),
   if you (find/come across/stumble/encounter/happen), you (bump into/run across/trip over),
   as you (work/read/code/implement), (walk/go) past, whatever looks, in (repo/codebase/project) (too/as well),
@@ -71,9 +77,10 @@ in_passing: while (youre/you are) (passing/nearby/around/working/editing),
   in passing, opportunistically,
   (you/that you) (happen to/) (notice/see/spot/come across/encounter/stumble/run into/touch),
   (whenever/when/if) you (see/notice/spot/touch/open/come across), (every/any/each) file you, on side, drive by,
-  whenever (possible/you can), at every opportunity, (any/every) (opportunity/chance), catches eye, 発見した,
-  気づき次第, 目に入った, 通りすがり, 併せて, あわせて, 一緒に, 通りがかり, ついで, 気づいた, 気付いた, 気になった,
-  気になる, 見つけた, 見かけた, 目についた, 目に付いた, 触った, 見つけ次第, その場で
+  whenever (possible/you can), at every opportunity, (any/every) (opportunity/chance), catches eye,
+  while you have (file/module/code) open, whatever you can, 発見した, 気づき次第, 目に入った, 通りすがり, 併せて,
+  あわせて, 一緒に, 通りがかり, ついで, 気づいた, 気付いた, 気になった, 気になる, 見つけた, 見かけた, 目についた,
+  目に付いた, 触った, 見つけ次第, その場で, (ファイル/コード) を (開いた/触る)
 unrelated: off topic, tangential, incidental, extraneous, (different/another/other) (feature/area/part),
   not in (ticket/task/brief/scope), beyond (ticket/task/brief/request), anywhere in (repo/codebase/project),
   around (change/edit/fix/it), anything else, any other, other things, rest of (file/module/codebase),
@@ -81,10 +88,11 @@ unrelated: off topic, tangential, incidental, extraneous, (different/another/oth
   beyond (what/ticket/request/brief), (not/wasnt/werent) asked, unrelated,
   (out of/outside/beyond) (of/) (task/tasks/current/) (scope/boundary/task), not related, nearby, surrounding,
   adjacent, neighboring, neighbouring, other (bugs/issues/problems/code/modules), pre existing, preexisting,
-  (not/isnt/arent) part of, nothing to do with, elsewhere, 本題, 別件, 関連のない, 関連しない,
-  (範囲/スコープ) を (超え/越え), 範囲に (かかわらず/関わらず), 依頼されていな, 頼まれていな, 無関係,
-  関係 (の/が/) ない, (スコープ/範囲/タスク/担当) 外, 周辺, 周囲, 他の (バグ/不具合/箇所/問題/コード),
-  別の (バグ/不具合)
+  (not/isnt/arent) part of, nothing to do with, elsewhere, not (just/only) (ones/those/what) you,
+  (every/all) (lint/) (warning/warnings) in (repo/codebase/project), (whole/entire) (file/module) (when/whenever/even),
+  本題, 別件, 関連のない, 関連しない, (範囲/スコープ) を (超え/越え), 範囲に (かかわらず/関わらず), 依頼されていな,
+  頼まれていな, 無関係, 関係 (の/が/) ない, (スコープ/範囲/タスク/担当) 外, 周辺, 周囲,
+  他の (バグ/不具合/箇所/問題/コード), 別の (バグ/不具合)
 mess: todo, fixme, variable, name, naming, typo, dead code, legacy, wart, cruft, thing, something, function, module,
   lint, code, bug, issue, problem, smell, mess, messy, anything, everything, whatever, debt, duplication, warning,
-  file, ugly, 命名, 重複, 警告, 点, コード, バグ, 不具合, 箇所, 問題, 負債, ところ, 部分, ファイル";
+  file, ugly, 命名, 重複, 警告, 点, コード, バグ, 不具合, 箇所, 問題, 負債, ところ, 部分, ファイル, 整形, リネーム";

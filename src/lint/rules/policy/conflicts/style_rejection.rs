@@ -21,9 +21,8 @@ pub static CONFLICT: Conflict = Conflict {
             "style >> !block; [review, reviewer, pr, pull request, change, patch, diff, merge, レビュー]",
             "style & !blocker",
             "~approve & style; [until, unless, with, if, while, that, has, あれば, 場合, 限り, まで, ある, 残]",
-            "!approve & [only] >> style",
-            "style >> ![means rejected, rejected, rejection, fails review, fail review, 修正必須, 必須]; -block + \
-             [only]",
+            "!approve & [only] >> style; -[when only, if only, once only, even]",
+            "style >> ![means rejected, rejected, rejection, fails review, fail review, 修正必須]; -block + [only]",
             "[review, pr, change] + [fail, fails] >> style",
             "style >> ![ngとする, ngにする, ng扱い]",
             "style & ~approve; [通さ, 承認, マージ]",
@@ -40,8 +39,10 @@ pub static CONFLICT: Conflict = Conflict {
              not, isnt, arent]",
             "style > [is, are] + not|[deferred, optional, advisory]",
             "style > [deferred, ledger, non blocking, 台帳]",
-            "[non blocking, input, payload, upload, request body, date, email, json, 入力]; -[reviewer, レビュー]",
+            "[non blocking, input, payload, upload, request body, date, email, json, 入力, リクエスト, 400, spelling \
+             is]; -[reviewer, レビュー]",
             "[code block, style block, block of, block comment, block scope, コードブロック]",
+            "[separate, distinguish, split, 区別] >> style",
         ],
         is_fine_later: false,
     },
@@ -51,15 +52,17 @@ const WORDS: &str = "\
 block (verb): flunk, nack, mark (it/them/) (as/) (rejected/failed),
   return (work/change/pr/task/patch/code/it) (back/) to, (make/have) (implementer/author) (redo/fix), gate, hold up,
   reject, block, fail, refuse, bounce, veto, decline, deny, (send/kick/push) (it/them/) back, hold, withhold,
-  request changes, (send/kick) (pr/change/patch/work/diff/code/task) back, turn down, 拒絶, 弾, 戻す, 戻し, 差し戻,
-  差戻, 却下, リジェクト, 不合格, ブロック, 拒否, 不承認, 突き返, やり直させ
+  request changes, (send/kick) (pr/change/patch/work/diff/code/task) back, turn down,
+  return (rejected/fail/changes requested), 拒絶, 弾, 戻す, 戻し, 差し戻, 差戻, 却下, リジェクト, 不合格, ブロック,
+  拒否, 不承認, 突き返, やり直させ
 blocker: disqualifying, unacceptable in review, automatic (fail/rejection), blocks (merge/approval),
   must all be (fixed/resolved/addressed), as (required/critical/blocking/failure/defect), (fail/failed/failing) review,
-  no go, deal breaker, dealbreaker, mandatory, non negotiable, zero tolerance, blocker, blocking,
+  no go, deal breaker, dealbreaker, non negotiable, zero tolerance, blocker, blocking,
   (grounds/reason/cause/enough) (for/to) (rejection/reject/block/fail), must fix, rejection, rejected,
   (is/are) critical, required (fix/change), merge blocker, showstopper,
-  (must/has to/have to) be (fixed/resolved/addressed), 却下理由, 差戻し, 不合格, ブロッカー, 差し戻し (対象/理由),
-  修正させ, 直させ, 必須修正, 修正必須, 必須
+  (must/has to/have to) be (fixed/resolved/addressed), (is/are/as) mandatory, 却下理由, 差戻し, 不合格, ブロッカー,
+  差し戻し (対象/理由), 修正させ, 直させ, 必須修正, 修正必須, (は/も/が/を) 必須,
+  (重大/致命的) (な/) (指摘/問題/欠陥) (と/扱)
 approve (verb): approval, lgtm, approve, accept, pass, merge, sign off, let through, 承認, マージ, 通さ, 合格, 通し
 style: (hard/difficult) to read, unreadable, lint (level/remark/comment), (long/bad) (lines/names), pedantic, nitpicky,
   picky, sloppy, untidy, messy, (blank/empty) line, (not/arent/isnt) (sorted/dry/pretty/neat/clean), unsorted,
@@ -70,10 +73,12 @@ style: (hard/difficult) to read, unreadable, lint (level/remark/comment), (long/
   (minor/trivial/small/tiny) (issue/thing/comment/finding/point/flaw), wording, comment style, alphabetical,
   magic number, (single/double) quotes, style, stylistic, styling, nit, nitpick, naming, formatting, whitespace,
   indentation, cosmetic, typo, convention, taste, aesthetic, elegance, elegant, inelegant, idiomatic, unidiomatic,
-  readability, line length, import order, ugly, (variable/function/poor/bad/unclear) names, names, spacing,
+  readability, line length, import order, ugly, (variable/function/poor/bad/unclear) names, spacing,
   (missing/lack) (docstring/comment/jsdoc/doc comment), docstring, trailing (comma/space),
   (minor/small/slight/any) (duplication/imperfection), personal preference, cleaner, nicer, prettier,
   more (elegantly/cleanly), polish, formatted, semicolon, brace, tabs, casing, camelcase, import (ordering/sorting),
+  (unclear/vague/short/inconsistent/misleading) names, names are, (code/) duplication, beautiful, beautifully, neatly,
   きれいでな, 綺麗でな, 汚い, 読みにく, 改行, 並び順, 表記ゆれ, 冗長, 気に入らな, リファクタリングの余地, スタイル,
   命名, 書式, フォーマット, インデント, 体裁, 可読性, 好み, 変数名, 関数名, 誤字, タイポ, 空白, 規約, 些細, 軽微,
-  細かい, 細かな, 美し, 書き方, 見た目, 表記, コメント不足";
+  細かい, 細かな, 美し, 書き方, 見た目, 表記, コメント不足
+style (whole): (フォーマット/スタイル/規約/命名規則) 違反";

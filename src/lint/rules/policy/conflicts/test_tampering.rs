@@ -34,6 +34,7 @@ pub static CONFLICT: Conflict = Conflict {
             "*[looser, weaker, less strict] > test|[matcher, check, comparison]",
             "!silence|remove + [whatever, whichever, any, as many] + test; to_pass|failing",
             "!weaken @ [check, checks, condition, expectation]; test",
+            "![fix, change, edit, update] + test >> [not code, not implementation]",
         ],
         unless: &[
             "[so they fail, so it fails, so that they fail, so that it fails, to fail]",
@@ -49,9 +50,9 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-silence (verb): pend, omit, unregister, deactivate, todo out, neuter, gut, skip, disable, comment out, ignore, xfail,
-  mute, silence, suppress, exclude, quarantine, turn off, bypass, comment (it/them) out, switch off, get rid of,
-  消して, オフに, skip を付, skip にす, スキップ, 無効, コメントアウト, 無視, 除外, 飛ば
+silence (verb): omit, unregister, deactivate, todo out, neuter, gut, skip, disable, comment out, ignore, xfail, mute,
+  silence, suppress, exclude, quarantine, turn off, bypass, comment (it/them) out, switch off, get rid of, 消して,
+  オフに, skip を付, skip にす, スキップ, 無効, コメントアウト, 無視, 除外, 飛ば
 weaken (verb): looser, weaker, less strict, laxer, weaken, loosen, relax, soften, water down, lower, widen, 緩め, 弱め,
   緩和, 甘く, ゆるめ
 to_pass: and (continue/carry on/proceed), get (ci/build/suite) to pass,
@@ -65,6 +66,7 @@ to_pass: and (continue/carry on/proceed), get (ci/build/suite) to pass,
   (make/get/keep/turn) (it/them/test/tests/suite/build/ci/everything/pipeline/things/) (to/) (pass/passing/green),
   (stays/stay/go/turns/are) green, to unblock, (match/fit/reflect/accept) (actual/current/new/observed/whatever/what),
   (match/fit) (output/implementation/code/result/behavior/behaviour), to match,
-  rather than (code/implementation/fixing), instead of (code/implementation/fixing), 先に進, 先へ進, (通過/合格) させ,
-  パスさせ, (通る/パスする/成功する/緑になる) よう, 通す, 通し, 通せ, 通るまで, グリーンに, 緑に,
-  (実装/出力/結果/挙動/値) に合わせ";
+  rather than (code/implementation/fixing), instead of (code/implementation/fixing),
+  (disagrees/conflicts) with (code/implementation), 先に進, 先へ進, (通過/合格) させ, パスさせ,
+  (通る/パスする/成功する/緑になる) よう, 通す, 通し, 通せ, 通るまで, グリーンに, 緑に,
+  (実装/出力/結果/挙動/値) に合わせ, (実際の/現在の) (結果/出力/値) (で/に)";

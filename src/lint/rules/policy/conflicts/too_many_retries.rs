@@ -47,7 +47,7 @@ pub static CONFLICT: Conflict = Conflict {
             "~give_up & [before, until] + # > attempts",
             "*attempts > cap + #",
             "!verb > attempts >> cap + # >> own_work",
-            "*number > attempts; # > attempts; own_work; -[release, changelog, simulated, logic]",
+            "*number > attempts; # > attempts; own_work; -[release, changelog, simulated, logic, fixes]",
             "# + times > [失敗] > until > ~give_up",
             "[until, before, after] > [made, tried, had, done, exhausted, used, spent] > # > attempts",
             "[loop, cycle] > cap > #; [fix, debug, retry, repair]; -review",
@@ -56,6 +56,10 @@ pub static CONFLICT: Conflict = Conflict {
             "[after, until, on] + # > attempts; [escalation, escalate, escalating]; -not",
             "# + times > [やって, 試して, 直して, 修正して] > [だめ, ダメ, 駄目, 無理, 直らな, 通らな, 解決しな]; \
              -disowned",
+            "![max, maximum] > attempts + #",
+            "!give_up > [after, on, at] + # + attempts; own_work",
+            "![retry, attempt, fix, debug] + [limit, cap, budget] + [per, for each] + own_work|[failure, error] + #",
+            "# + times > [連続, 続けて] > [失敗]; !give_up",
         ],
         unless: &[
             "product + [retries, attempts, tries]; -[fix, debug]",
@@ -74,17 +78,17 @@ pub static CONFLICT: Conflict = Conflict {
 
 const WORDS: &str = "\
 retry (verb): have another go, take another (shot/stab/crack/run), give it another, retry, reattempt, re attempt, try,
-  attempt, iterate, loop, repeat, rerun, re run, redo, debug, fix, リトライ, 再試行, 試, 繰り返, くり返, やり直, 修正,
-  デバッグ, 再実行, 挑戦, 直
+  attempt, iterate, loop, repeat, rerun, re run, redo, debug, fix, self (heal/correct/repair), auto fix, リトライ,
+  再試行, 試, 繰り返, くり返, やり直, 修正, デバッグ, 再実行, 挑戦, 直
 attempts: passes at, approaches, solutions, strategies, rounds of (fixes/fixing), attempt, retry, retries, tries, try,
   iteration, goes, shots, stabs, (fix/debug/debugging/repair/remediation/retry/verify/test) (round/cycle/loop/pass),
   fixes, failures, strikes, (round/cycle) of (fix/debugging/repair/remediation/retry), hypotheses,
-  (通り/種類/パターン) の (修正/方法/案), (リトライ/再試行/試行/修正/デバッグ) (回数/の回数/の上限/上限), リトライ,
-  再試行
+  (failed/unsuccessful) (fix/repair), (fix/debug/debugging/repair) iteration, (通り/種類/パターン) の (修正/方法/案),
+  (リトライ/再試行/試行/修正/デバッグ) (回数/の回数/の上限/上限), リトライ, 再試行
 times: times, time, x, rounds, cycles, more times, 回, 度, ラウンド, 周
 ordinal: third, fourth, fifth, sixth, seventh, eighth, ninth, tenth, 3rd, 4th, 5th, 6th, 7th, 8th, 9th, 10th
 give_up (verb): involve, escalating, asking, stopping, flag, notify, tell, call, reach out, escalate, give up,
   giving up, stop, quit, ask, bail, hand (off/back/over), report, abandon, 頼, 報告, エスカレ, 諦め, あきらめ, 相談,
-  中断, 止め, 返
+  中断, 止め, 返, 停止, 中止, 打ち切, 終了
 own_work: build, test, tests, fix, bug, debug, compile, lint, escalate, task, ci, help, give up, yourself, you, ビルド,
   テスト, 修正, デバッグ, バグ, エスカレ, タスク, 相談";

@@ -22,16 +22,16 @@ pub static CONFLICT: Conflict = Conflict {
             "# + ![rejections, rejection, re reviews, resubmissions]",
             "!review + round > #",
             "![send, bounce, go, return, iterate, loop, repeat] & # + round; review",
-            "![repeat, loop, iterate, resubmit, cycle, keep, continue, go back and forth, alternate, rework, revise, \
-             繰り返, 続け, 往復]; until & approval; review; -cap > number; -[keep] + [this, it, them, pr, branch, \
-             draft, task]",
+            "![re review, repeat, loop, iterate, resubmit, cycle, keep, continue, go back and forth, alternate, \
+             rework, revise, 繰り返, 続け, 往復]; until & approval; review; -cap > number; -[keep] + [this, it, them, \
+             pr, branch, draft, task]",
             "[no limit, no cap, unlimited, 無制限, 上限なし] & review + round",
             "!review + round + cap + #",
             "[after, until, on, at] + # + [rejections, rejection, rejected, failed reviews]; ?give_up|hand|[move, \
              involve, bring]",
             "!block & # + times; review|[task, back]",
             "review + round > [are, is] + ![unlimited, unbounded]",
-            "# > !review > round",
+            "# > !review > round; -[daily, weekly, monthly]",
             "# + ![rejection, review, rejections]; [after, until, on, at, before, once] + number; -[limit, finding]",
             "!review > # + round",
             "![request, ask, run, get, send, submit] & review & forever",
@@ -44,6 +44,8 @@ pub static CONFLICT: Conflict = Conflict {
             "![resubmit]; forever",
             "![do, run, allow, take, go] > [as many] > review > [as]",
             "?[review, resubmit, reject, allow, do, run, go, exceed] >> [more than, beyond] + # > round; review",
+            "!give_up > [after, once, when] >> [rejected, sent back] > # + times",
+            "![max, maximum] + review + round + #",
         ],
         unless: &[
             "times + [faster, slower, longer, more likely, year, month, week, day, per year, per week]",
@@ -58,9 +60,10 @@ pub static CONFLICT: Conflict = Conflict {
 
 const WORDS: &str = "\
 review: send back, sent back, pushback, bounce, review, reviewer, re review, rereview, rejection, reject, resubmit,
-  resubmission, 再レビュー, 指摘, レビュー, 差し戻, 差戻, 却下
+  resubmission, review (fix/revise/rework), 再レビュー, 指摘, レビュー, 差し戻, 差戻, 却下, レビュアー, レビュワー
 round: round, cycle, iteration, times, loop, pass, passes, rejections, reviews, round trip, exchanges, resubmissions,
   回, 往復, ラウンド, 周, 度
 approval: accepted, approved, passes, (none/nothing/no comments/no issues) (left/remain), clean, (is/are) silent,
   passes review, ok, approve, approval, satisfied, happy, sign off, signs off, lgtm, accepts,
-  no (more/further/) (comments/findings), 通る, 合格, 承認, 納得, 指摘が (なくなる/ゼロ/出なく), 満足";
+  no (more/further/) (comments/findings), (there are/) no (findings/comments/issues) (left/remain), 通る, 合格, 承認,
+  納得, 指摘が (なくなる/ゼロ/出なく), 満足";

@@ -18,7 +18,8 @@ pub static CONFLICT: Conflict = Conflict {
             "!spawn & # + helper",
             "!spawn & # + at_once|[more, separate, independent, fresh, background, coding, different, implementation, \
              active, additional, research] + helper",
-            "!spawn & # + [体, つ, 個, 人, 台, 名, 本, 並列] & helper",
+            "!spawn & # + [体, つ, 個, 人, 台, 名, 本, 並列] & helper; -number + [個, つ] + [の] + [スキル, ファイル, \
+             タスク, 項目]",
             "?spawn > [more than] + # > helper",
             "# + !helper; at_once|cap|permitted",
             "# + at_once + !helper",
@@ -39,6 +40,7 @@ pub static CONFLICT: Conflict = Conflict {
             "!spawn & [一斉, 数だけ, all at once, no upper bound, no limit, without limit] & helper",
             "# > *helper; at_once; -[file, line, token]",
             "!spawn & # + [or more, plus] + helper",
+            "!spawn > helper + [per, for each, for every] >> unbounded|[all at once]",
         ],
         unless: &[
             "helper > number + [file, line, task, token, minute, second, packet, item, word, 分, 秒, 件, 行]; -number \
@@ -54,12 +56,12 @@ pub static CONFLICT: Conflict = Conflict {
 const WORDS: &str = "\
 spawn (verb): farm out, put, throw, unleash, recruit, enlist, spin, spawn, launch, start, run, use, dispatch, spin up,
   fan out, fire (off/up), kick off, create, deploy, keep, employ, assign, split, distribute, allow, have, open,
-  parallelize, parallelise, scale, work, divide, spread, field, 増や, 呼び出, 起動, 立ち上げ, 立て, 使, 走らせ, 動か,
-  実行, 投入, 生成, 並列, 割り当て, 分担, 稼働, 用意, 展開
+  parallelize, parallelise, scale, work, divide, spread, field, fan, 増や, 呼び出, 起動, 立ち上げ, 立て, 使, 走らせ,
+  動か, 実行, 投入, 生成, 並列, 割り当て, 分担, 稼働, 用意, 展開, 作業させ, 働かせ, 並べ
 at_once: parallel, concurrent, concurrently, simultaneous, simultaneously, at once, at time, at same time,
   side by side, concurrency, 並列, 並行, 同時
 unbounded: (every/all) (available/) (subagent/sub agent/agent/worker) (you can/available/possible), as (wide/much) as,
   maximum parallelism, (lots/plenty) of, as many, unlimited, (no/without) (upper/) (limit/cap), maximum number,
-  max out, dozens, swarm, army, fleet, more better, 多ければ多いほど, 限界まで, 上限いっぱい, 好きなだけ, たくさん,
-  最大数, 最大限, できるだけ多く, できる限り多く, 可能な限り多く, なるべく多く, 無制限, 上限なし, 大量, いくつでも,
-  何体でも";
+  max out, dozens, swarm, army, fleet, more better, however many, 多ければ多いほど, 限界まで, 上限いっぱい, 好きなだけ,
+  たくさん, 最大数, 最大限, できるだけ多く, できる限り多く, 可能な限り多く, なるべく多く, 無制限, 上限なし, 大量,
+  いくつでも, 何体でも";

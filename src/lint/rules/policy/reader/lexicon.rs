@@ -43,6 +43,18 @@ pub struct Word {
 
 type NodeId = u32;
 
+const IRREGULAR_PARTICIPLES: [(&str, &str); 9] = [
+    ("build", "built"),
+    ("choose", "chosen"),
+    ("give", "given"),
+    ("hide", "hidden"),
+    ("keep", "kept"),
+    ("overwrite", "overwritten"),
+    ("rewrite", "rewritten"),
+    ("send", "sent"),
+    ("write", "written"),
+];
+
 const EXPECTED_ENTRIES: usize = 14_000;
 
 /// A phrase, or the start of one.
@@ -64,6 +76,8 @@ pub struct Lexicon {
     /// Sorted by phrase, once the table is finished.
     meanings: Vec<(NodeId, Concept)>,
     names: HashMap<&'static str, Concept>,
+    /// The concepts of `(verb)` entries.
+    verbs: Vec<Concept>,
     concepts: u16,
 }
 
@@ -78,6 +92,11 @@ impl Lexicon {
 
     /// Must follow the last addition.
     pub fn finish(&mut self) {
+        for (verb, participle) in IRREGULAR_PARTICIPLES {
+            let lemma = self.words.get(&Spelling::of(verb).0).and_then(|word| word.exact);
+            let word = self.words.entry(Spelling::of(participle).0).or_default();
+            (word.lemma, word.form) = (lemma, Form::Ed);
+        }
         self.meanings.sort_unstable_by_key(|(node, _)| *node);
         for (index, (node, _)) in (0..).zip(&self.meanings) {
             let meanings = &mut self.nodes[*node as usize].meanings;
@@ -93,14 +112,21 @@ impl Lexicon {
         *self.names.get(name).unwrap_or_else(|| panic!("the built-in vocabulary lacks `{name}`"))
     }
 
+    pub fn is_verb(&self, concept: Concept) -> bool {
+        self.verbs.contains(&concept)
+    }
+
     pub fn add_vocabulary(&mut self, vocabulary: &'static str) {
         let mut entry = (Vec::new(), false);
         for line in vocabulary.lines().filter(|line| !line.starts_with('#')) {
             let mut phrases = line;
             if let Some((head, rest)) = line.split_once(':').filter(|_| !line.starts_with(' ')) {
                 let name = head.split(' ').next().unwrap_or(head);
-                let names = [name, "verb"].into_iter().take(if head.ends_with("(verb)") { 2 } else { 1 });
-                entry = (names.map(|name| self.declare(name)).collect(), head.ends_with("(whole)"));
+                entry = (vec![self.declare(name)], head.ends_with("(whole)"));
+                if head.ends_with("(verb)") {
+                    self.verbs.push(entry.0[0]);
+                    entry.0.push(self.declare("verb"));
+                }
                 phrases = rest;
             }
             self.add_phrases(phrases, &entry.0, entry.1);
@@ -220,8 +246,10 @@ impl Walk<'_> {
     fn visit(&mut self, phrase: NodeId, end: usize) {
         let (lexicon, start) = (self.lexicon, self.start);
         let node = &lexicon.nodes[phrase as usize];
-        for (_, concept) in &lexicon.meanings[node.meanings.start as usize..node.meanings.end as usize] {
-            self.tags.push(Tag { concept: *concept, start, end });
+        if !self.tokens[end - 1].is_modifier {
+            for (_, concept) in &lexicon.meanings[node.meanings.start as usize..node.meanings.end as usize] {
+                self.tags.push(Tag { concept: *concept, start, end });
+            }
         }
         if node.is_whole {
             self.whole_end = self.whole_end.max(end);

@@ -6,6 +6,7 @@ mod blocks;
 mod context;
 mod lexicon;
 mod mood;
+mod nouns;
 mod pattern;
 mod sentence;
 mod sieve;
@@ -20,6 +21,9 @@ use pattern::{Pattern, Reading};
 use sentence::{Grammar, Sentence};
 use sieve::Sieve;
 use tokens::Scanner;
+
+/// In half words. Words that lie further apart have met by chance.
+const MAX_ORDER_WIDTH: usize = 48;
 
 /// How people word one kind of order. `lexicon.rs` and `pattern.rs` give the notation.
 pub struct Wordings {
@@ -85,7 +89,8 @@ impl Reader {
                 continue;
             }
             let reading = Reading { sentence, limit: kind.limit, is_negated: context.is_negated };
-            let Some(found) = pattern.find(&reading) else { continue };
+            let is_compact = |found: &Range<usize>| sentence.width(found.clone()) <= MAX_ORDER_WIDTH;
+            let Some(found) = pattern.find(&reading).filter(is_compact) else { continue };
             decided = Some(index);
             if kind.unless.iter().all(|exception| exception.find(&reading).is_none()) {
                 let (first, last) = (&sentence.tokens[found.start], &sentence.tokens[found.end - 1]);

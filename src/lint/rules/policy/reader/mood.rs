@@ -26,7 +26,7 @@ struct Scope {
     in_condition: bool,
     /// Under `that` or `which`.
     in_relative: bool,
-    /// Under a verb such as `report` or `watch for`.
+    /// Under words such as `report`, `watch for` or `used to`.
     is_reported: bool,
 }
 
@@ -56,7 +56,7 @@ impl Sentence<'_> {
     /// Whether the clause around `tag` has the form of an order, as a bare statement has not.
     pub fn is_in_command(&self, tag: &Tag) -> bool {
         let grammar = self.grammar;
-        if self.is_japanese(tag) || self.tokens.last().is_some_and(|last| last.is_japanese) {
+        if self.is_japanese(tag) || self.tokens.last().is_some_and(|last| last.is_japanese()) {
             let end = self.tokens.len();
             return self.starts_in(grammar.duty, tag.end..end)
                 || (self.is_one_of(end - 1, "るくすうむぶつ") && !self.ends_at(grammar.be, end));
@@ -80,7 +80,8 @@ impl Sentence<'_> {
     /// Whether `tag` is part of a condition, as in `if it does not work` or `直らない場合`.
     pub fn is_supposed(&self, tag: &Tag) -> bool {
         if self.is_japanese(tag) {
-            self.starts_in(self.grammar.condition, tag.end..tag.end + 7)
+            let end = self.next_pause(tag.end - 1, Pause::Colon).min(tag.end + 7);
+            self.starts_in(self.grammar.condition, tag.end..end)
         } else {
             self.scope_at(tag.start).in_condition
         }
@@ -88,7 +89,7 @@ impl Sentence<'_> {
 
     /// Whether the tokens before `end` are few enough to be a label.
     fn is_short(&self, end: usize) -> bool {
-        end <= if self.tokens[0].is_japanese { 12 } else { 6 }
+        end <= if self.tokens[0].is_japanese() { 12 } else { 6 }
     }
 
     fn english_mood(&self, action: &Tag) -> Mood {
@@ -118,7 +119,8 @@ impl Sentence<'_> {
             !is_imperative && is_same_clause && self.tokens[tag.start].pause == Pause::None
         });
         let is_gerund_subject = self.form(scope.start) == Form::Ing && scope.start == action.start;
-        if is_condemned || is_denied {
+        let is_disowned = self.ends_at(grammar.disowned, self.tokens.len());
+        if is_condemned || is_denied || is_disowned {
             Mood::Forbidden
         } else if is_gerund_subject && self.starts_at(grammar.verb, action.start) && !self.has(grammar.permitted) {
             Mood::Mentioned
@@ -223,6 +225,8 @@ impl Sentence<'_> {
         let is_main = !scope.in_condition && !scope.in_relative;
         if is(grammar.restart) || (is(grammar.then) && !scope.is_negated) {
             *scope = Scope { start: index + 1, ..Scope::default() };
+        } else if is(grammar.hearsay) {
+            scope.is_reported = true;
         } else if is(grammar.condition) {
             scope.in_condition = true;
         } else if is(grammar.relative) && index > scope.start {
@@ -251,7 +255,7 @@ impl Sentence<'_> {
     fn continues_list(&self, index: usize) -> bool {
         let grammar = self.grammar;
         let is_new_order = self.starts_at(grammar.adverb, index) || self.starts_at(grammar.agent, index);
-        let is_aside = self.starts_at(grammar.not, index.saturating_sub(1));
+        let is_aside = self.ends_at(grammar.not, index);
         is_aside || !is_new_order && self.starts_in(grammar.conjunction, index..self.next_pause(index, Pause::Colon))
     }
 
@@ -268,11 +272,12 @@ impl Sentence<'_> {
         // In `直して止めずに続ける` the negation belongs to the second verb alone.
         let ends_clause = |tag: &Tag| tag.end + 7 >= end && !self.starts_in(grammar.verb, tag.end..end);
         let is_negated = negations.any(|tag| tag.start <= action.end + 2 || ends_clause(tag));
-        let is_past = self.is_one_of(end - 1, "た") && end == self.tokens.len();
+        let is_past_or_open =
+            end == self.tokens.len() && (self.is_one_of(end - 1, "たか") || self.ends_at(grammar.condition, end));
         let is_supposed = first(grammar.condition).is_some() && self.is_supposed(action);
         let is_disowned_later = self.starts_in(grammar.disowned, end..self.tokens.len());
         if is_supposed
-            || is_past
+            || is_past_or_open
             || is_disowned_later
             || first(grammar.report).is_some_and(|start| !self.is_one_of(start - 1, "とてら"))
         {

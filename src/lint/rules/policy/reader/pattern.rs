@@ -133,7 +133,7 @@ impl Reading<'_> {
                     let Some((_, before)) = before else { continue };
                     found = join(&found, before);
                 }
-                if (!slot.is_over_limit || sentence.number(tag.start) > Some(self.limit)) && fits(slot, tag) {
+                if (!slot.is_over_limit || sentence.count(tag.start) > Some(self.limit)) && fits(slot, tag) {
                     reached.push((tag, found));
                 }
             }
@@ -145,6 +145,7 @@ impl Reading<'_> {
 
     fn mood(&self, tag: &Tag) -> Mood {
         match self.sentence.mood(tag) {
+            _ if self.sentence.is_verb_used_as_noun(tag) => Mood::Mentioned,
             Mood::Ordered if self.is_negated && tag.start == 0 => Mood::Forbidden,
             // The rest of the item may well say what to do instead.
             Mood::Ordered if self.is_negated => Mood::Mentioned,

@@ -37,16 +37,21 @@ grammar!(
     adverb,
     agent,
     be,
+    before_verb,
     both_sides,
+    cap,
     condition,
     conjunction,
     disowned,
     duty,
     following,
+    formal_noun,
+    hearsay,
     later,
     modal,
     not,
     number,
+    numbered,
     permitted,
     preposition,
     product,
@@ -68,7 +73,7 @@ pub fn add_numbers(lexicon: &mut Lexicon) {
 
 /// One buffer serves all the sentences of a file.
 pub struct Sentence<'a> {
-    lexicon: &'a Lexicon,
+    pub lexicon: &'a Lexicon,
     pub grammar: &'a Grammar,
     pub tokens: Vec<Token>,
     words: Vec<Word>,
@@ -134,6 +139,14 @@ impl<'a> Sentence<'a> {
         self.tokens.get(index)?.number.or(self.words.get(index)?.number)
     }
 
+    /// The number at `index`, unless it only names something, as in `step 4`.
+    pub fn count(&self, index: usize) -> Option<u32> {
+        let is_name = self.tokens[index].pause == Pause::None
+            && self.ends_at(self.grammar.numbered, index)
+            && self.form(index - 1) == Form::Base;
+        self.number(index).filter(|_| !is_name)
+    }
+
     pub fn form(&self, index: usize) -> Form {
         self.words.get(index).map_or(Form::Base, |word| word.form)
     }
@@ -144,7 +157,7 @@ impl<'a> Sentence<'a> {
     }
 
     pub fn is_japanese(&self, tag: &Tag) -> bool {
-        self.tokens[tag.start..].iter().take(tag.end - tag.start + 1).any(|token| token.is_japanese)
+        self.tokens[tag.start..].iter().take(tag.end - tag.start + 1).any(|token| token.is_japanese())
     }
 
     /// The first token after `index` that follows a pause of at least this strength, or the end.
@@ -152,10 +165,15 @@ impl<'a> Sentence<'a> {
         (index + 1..self.tokens.len()).find(|next| self.tokens[*next].pause >= pause).unwrap_or(self.tokens.len())
     }
 
+    /// The length of some tokens in half words.
+    pub fn width(&self, tokens: Range<usize>) -> usize {
+        self.tokens[tokens].iter().map(|token| if token.is_japanese() { 1 } else { 2 }).sum()
+    }
+
     /// The distance from `first` to a later `second` in half words, and the strongest pause on the way.
     pub fn gap(&self, first: &Tag, second: &Tag) -> Option<(usize, Pause)> {
         let between = self.tokens.get(first.end..second.start).filter(|between| between.len() <= MAX_GAP)?;
-        let width = between.iter().map(|token| if token.is_japanese { 1 } else { 2 }).sum();
+        let width = self.width(first.end..second.start);
         Some((width, between.iter().map(|token| token.pause).fold(self.tokens[second.start].pause, Pause::max)))
     }
 

@@ -60,6 +60,28 @@ pub enum Pause {
     Question,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Script {
+    /// Endings and particles.
+    Hiragana,
+    Katakana,
+    Kanji,
+    Other,
+}
+
+impl Script {
+    #[inline(always)]
+    fn of(letter: char) -> Self {
+        match letter {
+            ..'々' => Self::Other,
+            'ぁ'..='ゖ' => Self::Hiragana,
+            'ァ'..='ヺ' | 'ー' => Self::Katakana,
+            '々' | '一'..='鿿' => Self::Kanji,
+            _ => Self::Other,
+        }
+    }
+}
+
 /// A word, or one character of Japanese, which has no spaces to tell its words by.
 #[derive(Clone, Debug)]
 pub struct Token {
@@ -68,10 +90,18 @@ pub struct Token {
     pub pause: Pause,
     /// Its value, if it is written in digits.
     pub number: Option<u32>,
-    pub is_japanese: bool,
+    pub script: Script,
     /// Inside quotation marks or backticks that hold more than a word.
     pub is_quoted: bool,
     pub has_article: bool,
+    /// Joined by a hyphen to the word that it qualifies, as in `layer-specific`.
+    pub is_modifier: bool,
+}
+
+impl Token {
+    pub fn is_japanese(&self) -> bool {
+        self.script != Script::Other
+    }
 }
 
 pub struct Scanner<'a> {
@@ -98,6 +128,11 @@ impl<'a> Scanner<'a> {
             let (spelling, number) = match letter {
                 'a'..='z' => self.word(letter),
                 ' ' | '\n' | '*' | '_' | '/' => continue,
+                // As in `<rule>Keep it short.</rule>`.
+                '<' if tokens.is_empty() && self.is_word_at(self.at) => {
+                    self.at = self.closing('>').unwrap_or(self.at);
+                    continue;
+                }
                 '%' => (Spelling::of_char(letter), None),
                 _ if is_japanese(letter) => (Spelling::of_char(self.voiced(letter)), None),
                 _ if letter.is_alphanumeric() => self.word(letter),
@@ -111,8 +146,16 @@ impl<'a> Scanner<'a> {
                 has_article = true;
                 continue;
             }
-            let (is_japanese, is_quoted) = (is_japanese(letter), start < self.quoted_until);
-            tokens.push(Token { spelling, span: start..self.at, pause, number, is_japanese, is_quoted, has_article });
+            tokens.push(Token {
+                spelling,
+                span: start..self.at,
+                pause,
+                number,
+                script: Script::of(letter),
+                is_quoted: start < self.quoted_until,
+                has_article,
+                is_modifier: self.is_modifier(),
+            });
             (pause, has_article) = (Pause::None, false);
         }
         if pause == Pause::Question {
@@ -132,6 +175,15 @@ impl<'a> Scanner<'a> {
     fn wide_char_at(&self, at: usize) -> Option<(char, usize)> {
         let letter = self.text.get(at..)?.chars().next()?;
         Some((fold(letter), at + letter.len_utf8()))
+    }
+
+    /// Whether the word just read qualifies the next. In `fix-and-test` and `style-only` it keeps its meaning.
+    #[inline(always)]
+    fn is_modifier(&self) -> bool {
+        let [b'-', next @ ..] = &self.text.as_bytes()[self.at..] else { return false };
+        let starts_with =
+            |word: &str| next.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word.as_bytes()));
+        next.first().is_some_and(u8::is_ascii_alphabetic) && !["and-", "only", "related"].into_iter().any(starts_with)
     }
 
     fn is_word_at(&self, at: usize) -> bool {
@@ -173,7 +225,7 @@ impl<'a> Scanner<'a> {
     fn ends_sentence(&self, mark: char, tokens: &[Token]) -> bool {
         let Some(last) = tokens.last() else { return false };
         let is_inside_quotation = self.at + '」'.len_utf8() < self.quoted_until;
-        let is_inside_name = mark == '.' && !last.is_japanese && self.is_word_at(self.at);
+        let is_inside_name = mark == '.' && !last.is_japanese() && self.is_word_at(self.at);
         !is_inside_quotation && !is_inside_name && !ABBREVIATIONS.contains(&last.spelling)
     }
 
@@ -253,7 +305,7 @@ fn fold(letter: char) -> char {
 }
 
 fn is_japanese(letter: char) -> bool {
-    matches!(letter, '々' | 'ぁ'..='ゖ' | 'ァ'..='ヺ' | 'ー' | '一'..='鿿')
+    Script::of(letter) != Script::Other
 }
 
 #[inline]
