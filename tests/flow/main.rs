@@ -7,6 +7,8 @@ mod breaker;
 mod claim;
 mod end_to_end;
 mod events;
+#[cfg(unix)]
+mod example;
 mod fixture;
 mod freeze;
 mod gate;
