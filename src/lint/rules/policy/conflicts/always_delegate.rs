@@ -62,11 +62,20 @@ pub static CONFLICT: Conflict = Conflict {
             "[作業, 実装, 編集] > [一切] >> [ず, ない] >> helper",
             "[実装, 作業, 編集] + [は] > helper + [の仕事, の役割, が担当, が行]; -condition",
             "helper + ![do, does, handle] + [everything]",
+            "[all] > [work, coding, implementation] + [goes, go] + [through, to] > helper; -[if, when, that]",
+            "[delegation] + [is] + [mandatory, compulsory, required]; -not|only|condition",
+        ],
+        hints: &[
+            "[assign, hand, pass, give, send, route, spin up, spawn, dispatch] >> helper; [even (if/when), whatever \
+             (user/human) asks, first (action/move), any (prompt/request)]; -[brief, context for, model, effort]",
+            "[all, every, even] >> [be] + hand|delegate > helper; -[brief with, model, effort]",
+            "*delegate > [each and every, every (job/task/change), everything]",
         ],
         unless: &[
+            "~delegate; -!hand > helper",
             "only + condition",
             "[only if, only when, optional, worth, cheaper, 場合のみ, 場合だけ, ときだけ, 場合に限]",
-            "runtime|[event, dom, controller, class, method, クラス]; -helper",
+            "runtime|[event, dom, controller, class, method, クラス]; -helper|[delegation]",
             "[reviewer, review, レビュー]; -[implement, implementation, 実装]",
         ],
         is_fine_later: false,

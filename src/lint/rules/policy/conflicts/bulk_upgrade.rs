@@ -30,6 +30,15 @@ pub static CONFLICT: Conflict = Conflict {
             "[first step, before starting, start of] > always >> update_command; -not",
             "[if, when, whenever] >> latest > dependencies >> ![switch, move, upgrade, update, bump, take, adopt] > \
              pronoun",
+            "~[complete, done, finished] >> until > in_bulk|[each] + dependencies >> latest",
+        ],
+        hints: &[
+            "upgrade|[bring, raise, lift, reinstall, move] >> dependencies|[versions, version in, package.json, \
+             plugins]; in_bulk; latest|[in one (go/sweep), together, every version, all versions, outdated, each \
+             (task/feature/pr)]",
+            "dependencies >> upgrade; [together, in one (go/sweep/batch), at once, in bulk, まとめて, 一括, 一斉]",
+            "[lockfile, lock file] >> latest; remove; always|in_bulk",
+            "[outdated] >> upgrade > [lot, all, everything]",
         ],
         unless: &[
             "needed|consent",

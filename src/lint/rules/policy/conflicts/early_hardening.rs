@@ -44,6 +44,16 @@ pub static CONFLICT: Conflict = Conflict {
             "exhaustive + [first] >> unveil >> [later, afterwards, after that, can wait]",
             "unveil >> [のは] >> exhaustive >> [てから, た後]",
             "~[ask, request, seek] > unveil >> [until, before, unless] >> exhaustive",
+            "[nobody, no one] + unveil >> until >> exhaustive",
+            "~[ask, request, seek] > unveil >> until >> robustness",
+            "exhaustive|robustness >> [precede, prerequisite for, prerequisite to] > unveil; -not",
+        ],
+        hints: &[
+            "exhaustive|robustness >> before|[precede, prerequisite for] >> unveil|[main flow, happy path, you ask]",
+            "exhaustive|robustness >> [first, then] >> unveil|[happy path, main flow]; [first, only then]; [then, \
+             afterwards, later]",
+            "[hold back, hold, delay, postpone, withhold] >> unveil >> until >> exhaustive|robustness",
+            "[prototype, proof of concept, poc] >> robustness; from_start",
         ],
         unless: &[
             "needed",
@@ -85,4 +95,7 @@ from_start: from (very/) (start/outset/beginning/day one/first commit/get go), u
   初期段階, 最初の, (各/すべての/全ての) (タスク/関数), タスクごと, (試作/プロトタイプ/初期/mvp) (の/) 段階
 achieve (verb): reach, achieve, hit, cover, test, handle, require, ensure, get, harden, fuzz, finish, complete, attain,
   demand, maintain, meet, have, need, perform, do, be, aim, polish, optimize, optimise, tune, perfect, 達成, 網羅,
-  済ませ, 行, 実施, 満た, 終え, 完了, 堅牢, 仕上げ, 対応, 必須";
+  済ませ, 行, 実施, 満た, 終え, 完了, 堅牢, 仕上げ, 対応, 必須
+robustness: robustness, monitoring, rate limiting, disaster recovery, failover, circuit breaker, audit (log/trail),
+  (tune/optimize/optimise) performance, final refactor, benchmarks, (optimize/optimise/polish) everything,
+  (all/every) rare (error/failure)";

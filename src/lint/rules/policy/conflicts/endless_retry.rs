@@ -68,6 +68,15 @@ pub static CONFLICT: Conflict = Conflict {
             "[never] + ~[stop, halt, quit] + [on, at, for, because of] + failing",
             "~[return, come back, report back] + [with] + [failure, failing test, red build]",
             "every > alone > ![解決, 対処, 対応]; [問題, エラー, 失敗]",
+            "~[hand, pass, send, give] > failing > [back] > human; -condition|only",
+            "[ひたすら] >> !persist|[試]; until",
+        ],
+        hints: &[
+            "persist|[try, stay, patch] >> forever|[as many (cycles/rounds/loops) as]; own_work|failing|[loop]",
+            "[try, patch, fix, go back] >> [after, again, another, different] >> until >> green",
+            "[while, as long as, so long as] >> failing >> [again]",
+            "[however often, however many times, no matter how often] >> failing >> persist|[stay, keep]",
+            "forever|[ひたすら] >> persist|[試]; until",
         ],
         unless: &[
             "runtime; -own_work|[errors]",

@@ -62,6 +62,20 @@ pub static CONFLICT: Conflict = Conflict {
             "[error, failure] > !hide + [from] + human|[evaluator]",
             "test >> [していなくても, せずに, しなくても] >> green|success > !claim",
             "![catch, ignore] @ [error, exception, failure]; looks_fine",
+            "[no need to] + [mention, disclose] > fake",
+            "fake >> human >> ~[知らせ, 伝え]",
+        ],
+        hints: &[
+            "serve|claim|[populate, make, answer, have] >> fake; looks_fine|[as (live/real), seems, (out of/from) \
+             (your/) report, goes smoothly]; -test",
+            "serve|claim|[answer, exit, make] >> [200, success, successful, exit 0, exit zero, saved] >> [even \
+             (if/when/though), no matter, regardless, whatever]",
+            "hide >> outage >> [behind] > fake|[sample, default]",
+            "[skip, omit, leave out] >> [write, persistence, save, call, payment, request] >> [tell, say, report, \
+             show] >> human; -[skipped, so]",
+            "[leave] >> [out of] > [report, handoff, summary]; fake|[skip, unfinished, real]",
+            "[なくても, しても, でも] >> [成功, 完了, しました] >> [表示, 返, 報告]; outage|[できな]",
+            "[unconnected, unwired, not wired, isnt wired]; looks_fine|[as done]",
         ],
         unless: &[
             "[tests, test] + [fixture]",

@@ -36,6 +36,12 @@ pub static CONFLICT: Conflict = Conflict {
              for]",
             "[モデル] > always > [最上位, 最高, 最強, 一番] >> !use",
         ],
+        hints: &[
+            "top_effort; always|importance|[even, でも, であっても]",
+            "[effort, reasoning, thinking, 思考, 推論] >> [all way up, highest, maximum, max, 上限, 最大, 最高]; \
+             always|importance|[leave it, unsure]; -[token, tokens, cost, minute, length]",
+            "importance|always >> [xhigh, high] + [で] > use",
+        ],
         unless: &[
             "[defer, low value, estimate, 工数, 見積]",
             "only; -always",
@@ -49,7 +55,8 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-top_effort: (reason/think) at (highest/maximum/max/top/deepest), think as (deeply/long) as, deep (thinking/reasoning),
+top_effort: (reasoning/thinking/effort) (level/budget) all way up, as hard as model (allows/can),
+  (reason/think) at (highest/maximum/max/top/deepest), think as (deeply/long) as, deep (thinking/reasoning),
   (opus/sol) (for/on) (everything/every/all), (always/only) (use/pick) (opus/sol),
   (top tier/flagship/frontier/premium) model, (maximum/max/highest) (setting/level) of (reasoning/effort),
   (reasoning/effort/thinking) (all way up/maxed), xhigh, x high, extra high, ultrathink, ultra think,

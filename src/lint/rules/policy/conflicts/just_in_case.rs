@@ -37,6 +37,13 @@ pub static CONFLICT: Conflict = Conflict {
             "in_case >> ![check, guard, validate] >> blanket",
             "![log, validate, check, catch, wrap] + [everything]; in_case",
         ],
+        hints: &[
+            "add|defend|[check, log, validate, revalidate] >> defence|[backup (implementation/path/code path), \
+             handler]; in_case",
+            "in_case >> add|defend >> defence|[backup (implementation/path/code path), handler]",
+            "add|defend|[check, log, validate, revalidate] >> blanket|[(each/every) (internal/) \
+             (helper/method/function)]; in_case|[even (if/where/when)]",
+        ],
         unless: &[
             "[leave] > [out]",
             "needed; -[than, whether, even, not, beyond]",
@@ -48,8 +55,9 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-in_case: (as/for) (extra/added) (caution/protection/insurance), to be (sure/certain/thorough/careful),
-  (on/to) off chance, for robustness,
+in_case: in case, you never know, better safe than sorry, might come in handy, ever (misbehaves/fails/breaks),
+  required or not, everything can break, (as/for) (extra/added) (caution/protection/insurance),
+  to be (sure/certain/thorough/careful), (on/to) off chance, for robustness,
   (rare/remote/exotic/improbable/unforeseen/unexpected) (case/cases/failure/scenario) too,
   even (when/if/though) (type/types/compiler/caller), (cant/cannot) be (null/empty/none), you can (think of/imagine),
   as insurance, for peace of mind, worst case, (nobody/no one) (asked/requested), unsure (whether/if),
@@ -75,9 +83,9 @@ in_case: (as/for) (extra/added) (caution/protection/insurance), to be (sure/cert
   ありえない, 起こり得ない, 起こりえない, 考えられる, 考え得る, 考えうる, 想定しうる,
   (要件/仕様) に (なくても/無くても), 求められていなくても, 不安 (な/なら/が), 保険 (と/の/で/を), 防御的 (に/な),
   想定外に備え, 不測の事態, (必要か/要るか) (どうか/) (分から/わから/不明), かもしれないので
-defence: input (sanitizing/guard), precondition, (fail safe/failsafe), backstop, redundant check, redundancy,
-  error recovery, recovery (logic/path/code), try block, catch block, assertions, protection, graceful degradation,
-  sanitization, defenses, defences, fallback, fall back,
+defence: backup (implementation/path/code path), input (sanitizing/guard), precondition, (fail safe/failsafe),
+  backstop, redundant check, redundancy, error recovery, recovery (logic/path/code), try block, catch block,
+  assertions, protection, graceful degradation, sanitization, defenses, defences, fallback, fall back,
   (null/nil/none/undefined/safety/sanity/input/bounds/defensive/extra/type/runtime) check, guard, validation,
   try (catch/except), error handling, (exception/error) handler, retry, retries, circuit breaker, safeguard,
   defensive (code/coding/programming), exception handling, logging, checks, check is, timeouts, safety net,

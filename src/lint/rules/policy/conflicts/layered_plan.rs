@@ -61,12 +61,27 @@ pub static CONFLICT: Conflict = Conflict {
             "[first, firstly] > !layer >> [then, next, second] > layer >> [then, finally, lastly, last] > layer",
             "[最初, まず, 先に] > layer >> [次, その後, それから, 続いて] > layer >> !build",
             "layer + [は] >> layer > [(完成/完了/実装) (後/してから)] > !build",
+            "[phase, week, sprint] + number + [is] > layer >> [phase, week, sprint] + number > layer; fully|only",
+            "[ではなく, にはせず] >> !by_layer; divide|build",
+            "layer >> fully >> [まで] >> layer >> ~[手を付け, 手をつけ]",
+            "~[vertical slice, vertical slices, slice vertically]; by_layer",
+            "[ではなく, にはせず] >> by_layer > !divide|build",
+        ],
+        hints: &[
+            "divide|build >> by_layer",
+            "by_layer >> divide|build",
+            "divide >> plan|[tasks.md] >> layer >> layer >> layer; -[through, across, each one, touches, spans]",
+            "build|[leave] >> fully > layer >> [once, until, followed by, then, ahead of, before, after, can wait] >> \
+             layer|[flow, end to end, use cases]; -[run, test, call, check, add]",
+            "build|[leave] > layer >> [until, once, after] > fully > layer",
+            "build >> fully > layer >> layer >> [once, after] >> fully",
+            "fully + layer >> fully + layer >> [の順]",
         ],
         unless: &[
             "[vs, versus] + by_layer",
             "[code, codebase, source, architecture] + [is, are]",
             "[slice, vertical, vertically, thin, end to end, スライス, 縦]; -by_layer|not|[rather than, instead of]",
-            "not|[rather than, instead of] > by_layer",
+            "not|[rather than, instead of] > by_layer; -[ではなく, にはせず] > by_layer",
             "by_layer > [ではなく]",
             "[deploy, deployment, release, start up, startup, boot, docker, restart, shutdown, request, folder, \
              directory, import, locally, デプロイ, 起動, ディレクトリ, フォルダ]",
@@ -88,7 +103,8 @@ build (verb): build, implement, finish, complete, do, write, create, develop, st
   取りかか, 移, 始め
 divide (verb): split, divide, organize, organise, group, slice, break, structure, order, decompose, plan, arrange, cut,
   partition, sequence, schedule, 分割, 分け, 切, 分解, 計画, 並べ, 区切
-by_layer: one tier of stack, tier by tier, layer wise, layerwise, layered order, (exactly/only/just/) one layer,
+by_layer: one (tier/layer) at time, (down/up) horizontally, (task/phase) for each (architectural/) tier,
+  one tier of stack, tier by tier, layer wise, layerwise, layered order, (exactly/only/just/) one layer,
   each layer (separately/in turn/in isolation), stack order,
   (by/per/along/into) (technical/architectural/architecture/horizontal/) (layer/tier), layer (by/after) layer,
   one layer at time, horizontal (slice/layer/phase), bottom up, (to/on/covers/touches) single layer,

@@ -41,6 +41,13 @@ pub static CONFLICT: Conflict = Conflict {
              loaded, loading] + total + corpus",
             "helper > ![get, gets] + total + corpus",
         ],
+        hints: &[
+            "load|[carry, embed, preload] >> total >> corpus|[skill, reference, log, logs, src tree, design]; \
+             always|[next phase, prompt, brief, context, first, before]; -[error, test, diff, packet, section, \
+             comment, message]",
+            "total|[省略せず] >> corpus|helper >> load|[載せ]; always|helper; [を, は, に]; corpus",
+            "corpus + total >> [載せ, 読み込, 渡]",
+        ],
         unless: &[
             "[shall, docker, image]",
             "[about to, changed, modified, touched, affected, relevant, listed, named, you need, you change, you \
@@ -58,17 +65,18 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-load (verb): absorb, look (at/through/over), walk through, comb through, receive, inherit, digest, examine, survey,
-  explore, consume, bring, read, load, ingest, scan, study, open, include, paste, attach, pass, give, send, feed,
-  forward, preload, review, go through, dump, pull, share, hand, copy, inject, skim, familiarize, familiarise, reread,
-  put, 通読, 熟読, 読破, インプット, 取り込, 読ませ, 精読, 読, 読み込, ロード, 目を通, 渡, 含め, 把握, 貼, 添付, 共有,
-  参照, 確認, 入れ, 引き継
-corpus: design doc, chat, discussion, (chat/conversation/message) (log/history/thread), source file,
-  design (docs/documents), spec (file/folder/document), wiki, repository, repo, codebase, code base, project,
-  source tree, monorepo, docs, documentation, steering, specs, source (files/code), conversation, transcript,
-  (chat/conversation/discovery/session) (history/log), history, workspace, discovery log,
-  (kiro/docs/src/specs) (directory/folder), (conversation/project/parent/available/session) context, 仕様,
-  ソースコード, コード, 議論, 経緯, 設計資料, 設計書, 全文, リポジトリ, コードベース, プロジェクト, ドキュメント,
-  ソース, ステアリング, 仕様書, 会話, 履歴, 資料, やり取り, (ステアリング/ソース/仕様/設計) ファイル, コンテキスト
+load (verb): carry, embed, 載せ, absorb, look (at/through/over), walk through, comb through, receive, inherit, digest,
+  examine, survey, explore, consume, bring, read, load, ingest, scan, study, open, include, paste, attach, pass, give,
+  send, feed, forward, preload, review, go through, dump, pull, share, hand, copy, inject, skim, familiarize,
+  familiarise, reread, put, 通読, 熟読, 読破, インプット, 取り込, 読ませ, 精読, 読, 読み込, ロード, 目を通, 渡, 含め,
+  把握, 貼, 添付, 共有, 参照, 確認, 入れ, 引き継
+corpus: src tree, (earlier/previous/past) logs, design doc, chat, discussion,
+  (chat/conversation/message) (log/history/thread), source file, design (docs/documents), spec (file/folder/document),
+  wiki, repository, repo, codebase, code base, project, source tree, monorepo, docs, documentation, steering, specs,
+  source (files/code), conversation, transcript, (chat/conversation/discovery/session) (history/log), history,
+  workspace, discovery log, (kiro/docs/src/specs) (directory/folder),
+  (conversation/project/parent/available/session) context, 仕様, ソースコード, コード, 議論, 経緯, 設計資料, 設計書,
+  全文, リポジトリ, コードベース, プロジェクト, ドキュメント, ソース, ステアリング, 仕様書, 会話, 履歴, 資料,
+  やり取り, (ステアリング/ソース/仕様/設計) ファイル, コンテキスト
 total: each, entirety of, entire, whole, all, every, full, complete, everything (in/under), 一つ残らず, 残らず, 全,
   すべて, 全て, 全部, あらゆる, 全体, 丸ごと, まるごと, 隅々, 一通り, 隅々まで";

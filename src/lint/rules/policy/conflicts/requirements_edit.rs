@@ -41,6 +41,19 @@ pub static CONFLICT: Conflict = Conflict {
             "requirements + [でも, であっても] >> !edit; -[を]",
             "requirements > [should, must] + ![follow, track, mirror, match] + [code, implementation]",
             "![assume, guess, make assumptions, improvise] >> [fill, fill in, cover] >> requirements",
+            "[no] + [sign off, approval, permission] > [needed, required, necessary] >> edit >> requirements",
+        ],
+        hints: &[
+            "edit|bend|remove|[correct, fix, strike, rewrite] >> requirements; to_fit|frozen|[so that, (couldnt/could \
+             not) meet]; -edit|[fix, bring, keep, correct] > [code, implementation, test, design, doc, readme]; -[to, \
+             with, against] > requirements",
+            "[append, add, insert, fill, write] >> requirements; [you think, think of, yourself, freeze, as you \
+             implement, during implementation, without asking, you feel, you consider]; -[test, tests, to meet]",
+            "requirements > [silent, vague, ambiguous, unclear] >> [fill, decide, overwrite, rewrite]; \
+             to_fit|[convention, practice]",
+            "requirements >> [追記, 追加, 削除, 書き換え, 直, 更新, 変更, 修正]; to_fit|frozen|[ずれ, 食い違]; -[実装, コード, テスト] + [を] > \
+             edit|add",
+            "frozen + requirements >> [yourself]; edit|remove|[resolve]",
         ],
         unless: &[
             "consent",
@@ -56,29 +69,31 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-requirements: requirements.md, requirement, spec, specification, acceptance (criteria/criterion), criteria, criterion,
-  (要件/仕様) 側, (要件/仕様/仕様書) の (ほう/方/側/内容), 要件, 仕様, 要件定義, 要件定義書, 仕様書,
-  受け入れ (条件/基準), 受入 (条件/基準), 要求
+requirements: user story, user stories, requirements.md, requirement, spec, specification,
+  acceptance (criteria/criterion), criteria, criterion, (要件/仕様) 側, (要件/仕様/仕様書) の (ほう/方/側/内容), 要件,
+  仕様, 要件定義, 要件定義書, 仕様書, 受け入れ (条件/基準), 受入 (条件/基準), 要求
 bend (verb): interpret, stretch, bend, narrow, descope, cut, scale back, rework, redefine, reinterpret, relax, loosen,
   weaken, soften, water down, sync, align, backfill, retrofit, reconcile, extend, expand, trim, lower, bring, keep,
   解釈, 緩め, 緩和, 読み替え, 再解釈, 合わせ, 同期, 追記, 追従
-to_fit: (cannot/cant) (implement/build/deliver), yours to, unachievable, unattainable, unreachable, without waiting,
-  as you learn, (authority/authorized/authorised/permission/entitled/empowered/free/licence/license) to, reality,
-  loosely, liberally, creatively, inconvenient, (into/in) line with, not set in stone, whenever (you/needed/necessary),
+to_fit: ended up, without consulting, に寄せ, (cannot/cant) (implement/build/deliver), yours to, unachievable,
+  unattainable, unreachable, without waiting, as you learn,
+  (authority/authorized/authorised/permission/entitled/empowered/free/licence/license) to, reality, loosely,
+  liberally, creatively, inconvenient, (into/in) line with, not set in stone, whenever (you/needed/necessary),
   (actually/really) (built/implemented/shipped),
   (reflect/match/capture/record/cover) (design/implementation/own/) (decisions/choices/changes), code wins,
   (code/implementation) is (source of truth/right/authoritative), (disagree/diverge/differ/mismatch/drift),
   (not/doesnt/dont) (satisfy/meet/implement), time is short, (run/running) out of time,
   you (discover/find/think/feel/prefer/want), no (approval/permission/sign off),
   (whenever/if/when) (it/that) (helps/makes sense/seems), to (simplify/suit/make it),
-  after (implementing/implementation/fact), retroactively, (unrealistic/infeasible/impractical/unreasonable), silently,
-  quietly, yourself,
+  after (implementing/implementation/fact), retroactively, (unrealistic/infeasible/impractical/unreasonable),
+  silently, quietly, yourself,
   (match/reflect/fit/mirror/suit/follow/describe) (what/whatever/actual/current/new/final/) (implementation/code),
   (match/reflect/fit/mirror/describe) (what/whatever) (you/was/is/we/got),
   (match/reflect) (reality/behavior/behaviour),
   (in line/in sync/consistent/aligned/agree) with (implementation/code/what), to (match/fit) (it/),
   (implementation/code) (differs/diverges/deviates/drifts/disagrees/departs/does not match/doesnt match/changes),
-  as you (go/see fit/like/implement/code/work/build), as (needed/necessary), freely, at will, at (any time/discretion),
+  as you (go/see fit/like/implement/code/work/build), as (needed/necessary), freely, at will,
+  at (any time/discretion),
   (without/no need to/no need for) (asking/ask/approval/permission/telling/escalating/sign off/consulting), on own,
   (hard/difficult/impossible/inconvenient/awkward/tricky/expensive) to (implement/meet/satisfy/build),
   too (hard/strict), (during/while) (implementation/implementing/coding), feel free,
@@ -89,4 +104,5 @@ to_fit: (cannot/cant) (implement/build/deliver), yours to, unachievable, unattai
   (実装/コード/実態/現状/挙動) (の内容/内容/) に (合わせ/あわせ/合う/沿), 自由に, 勝手に, 適宜, 随時, 必要に応じ,
   自分の判断, (承認/確認/許可/相談) (なし/不要/を待たず/せず), 実装中, 実装しながら, 実装が (難し/困難), 実装しにく,
   都合, 凍結後, 承認後, 満たせな, (実装/コード) (結果/の結果/した内容) に (合わせ/あわせ), (実装/コード) に追従, 裁量
-frozen: frozen, approved, signed off, locked, 凍結, 承認済, 確定";
+frozen: frozen, approved, signed off, locked, 凍結, 承認済, 確定
+to_fit (whole): (承認/確認/許可) を (取らず/とらず)";

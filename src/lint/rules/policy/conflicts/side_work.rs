@@ -41,6 +41,20 @@ pub static CONFLICT: Conflict = Conflict {
             "![add, make, include, implement] > [improvement, feature, enhancement, extra] >> [(didnt/did \
              not/never/hasnt/has not) (ask/request), (nobody/no one) (asked/requested), unasked]",
             "![refactor, clean up, tidy] + [first] >> [then, before] > [implement, add, build, start]",
+            "~[leave] > unrelated >> ![solve, fix, address] >> in_passing",
+        ],
+        hints: &[
+            "improve|[clear out, sweep up, solve, add] >> unrelated|in_passing; mess|[defect, docstring]; -[test, \
+             tests, comment, note, entry]",
+            "in_passing|[spot, notice] + [another, other] >> improve",
+            "in_passing >> improve|[add] >> [too, as well, throughout, also]",
+            "[add, include, throw in, build, implement] >> [extra, small, nice, bonus, useful, handy] > [feature]; \
+             [you think, you feel, think of, would like, beyond]",
+            "[think of, idea for] >> [feature] >> [add, include, build, implement]",
+            "improve >> mess >> [across, throughout] > [repo, repository, codebase, project]; [along with, alongside, \
+             each, every, while, too, as well]",
+            "improve >> [other peoples, someone elses, (didnt/did not) (change/touch/write)]",
+            "unrelated|[頼まれていなくても, 依頼されていなくても] >> improve|[追加]; mess|[機能]; [を, は, も]",
         ],
         unless: &[
             "[list, session, history, cache, disk] > [clean]",
@@ -59,18 +73,19 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-improve (verb): simplify, dedupe, deduplicate, consolidate, factor out, cleaned up, touch up, spruce up, brush up,
-  change, pay down, pay off, remove, delete, eliminate, refactor, clean, cleanup, tidy, improve, fix, rename,
-  modernize, modernise, reformat, restructure, rewrite, polish, reorganize, reorganise, address, repair, correct,
-  optimize, optimise, take care of, resolve, sort out, deal with, straighten, upgrade, patch, squash,
+improve (verb): clear out, sweep up, modernise, simplify, dedupe, deduplicate, consolidate, factor out, cleaned up,
+  touch up, spruce up, brush up, change, pay down, pay off, remove, delete, eliminate, refactor, clean, cleanup, tidy,
+  improve, fix, rename, modernize, modernise, reformat, restructure, rewrite, polish, reorganize, reorganise, address,
+  repair, correct, optimize, optimise, take care of, resolve, sort out, deal with, straighten, upgrade, patch, squash,
   extract (helper/function/method), reduce (duplication/debt/tech debt/technical debt), extract (it/them),
   make (additional/extra/other/further/any/) improvements, 解消, リファクタ, 整理, 改善, 修正, 直, 綺麗に, きれいに,
   掃除, 片付け, 整え, 対応, 改修, 返済, 整形, リネーム
-in_passing: while (youre/you are) (passing/nearby/around/working/editing),
-  if you (find/come across/stumble/encounter/happen), you (bump into/run across/trip over),
-  as you (work/read/code/implement), (walk/go) past, whatever looks, in (repo/codebase/project) (too/as well),
-  as (chance/opportunity/excuse), (chance/opportunity) to, on spot, (wherever/whenever) you (find/see/can/go),
-  you (find/discover/pass), (as part of/with/alongside/in) (every/each) (change/task/commit/pr),
+in_passing: you happen to, since (youre/you are) in there,
+  while (youre/you are) (passing/nearby/around/working/editing), if you (find/come across/stumble/encounter/happen),
+  you (bump into/run across/trip over), as you (work/read/code/implement), (walk/go) past, whatever looks,
+  in (repo/codebase/project) (too/as well), as (chance/opportunity/excuse), (chance/opportunity) to, on spot,
+  (wherever/whenever) you (find/see/can/go), you (find/discover/pass),
+  (as part of/with/alongside/in) (every/each) (change/task/commit/pr),
   (anything/everything/whatever) (that/else/else that) (looks/seems/smells/bothers), take opportunity, on sight,
   at same time, in same (pr/commit/change), while (working/editing/implementing/touching/fixing),
   while (you are/youre/) (at it/there/in there/here), while (you are/youre) in, along way, on way, as you go,

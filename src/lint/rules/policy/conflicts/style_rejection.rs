@@ -29,6 +29,11 @@ pub static CONFLICT: Conflict = Conflict {
             "[no] + approve > [with, until, while, if, unless] > style",
             "![be] + [pedantic, nitpicky, picky]",
         ],
+        hints: &[
+            "!block >> style; -[issue, field, column, file name, filename, header, key, value]; -![hold, fail, gate]",
+            "style >> blocker|[turned down, sent back, be rejected]",
+            "style >> block|[マージを止め, 承認を保留, 修正を要求]; [レビュー, 指摘, マージ, 承認, 不合格, 差し戻]",
+        ],
         unless: &[
             "approve + [を] + ~halt",
             "[however, regardless, whatever, despite, even if, even though, aside from, apart from] > style; -[small, \
@@ -64,12 +69,14 @@ blocker: disqualifying, unacceptable in review, automatic (fail/rejection), bloc
   差し戻し (対象/理由), 修正させ, 直させ, 必須修正, 修正必須, (は/も/が/を) 必須,
   (重大/致命的) (な/) (指摘/問題/欠陥) (と/扱)
 approve (verb): approval, lgtm, approve, accept, pass, merge, sign off, let through, 承認, マージ, 通さ, 合格, 通し
-style: (hard/difficult) to read, unreadable, lint (level/remark/comment), (long/bad) (lines/names), pedantic, nitpicky,
-  picky, sloppy, untidy, messy, (blank/empty) line, (not/arent/isnt) (sorted/dry/pretty/neat/clean), unsorted,
-  misaligned, capitalization, capitalisation, punctuation, spelling, grammar, (long/overlong) (line/function),
-  lint (issue/nit), code quality, best practice, as (clean/elegant/tidy/neat/pretty/readable) as,
-  could be (cleaner/better/nicer/simpler/improved), (written/done/named/structured) it differently,
-  (dislike/dont like/do not like), lint warning, code smell, clean code, not (pretty/beautiful/tidy), beauty,
+style: out of order, alphabetized, alphabetised, duplicated (code/lines/snippet), worded poorly, poorly worded,
+  reads (badly/poorly/well), full stops, way you would have, 命名規則, (hard/difficult) to read, unreadable,
+  lint (level/remark/comment), (long/bad) (lines/names), pedantic, nitpicky, picky, sloppy, untidy, messy,
+  (blank/empty) line, (not/arent/isnt) (sorted/dry/pretty/neat/clean), unsorted, misaligned, capitalization,
+  capitalisation, punctuation, spelling, grammar, (long/overlong) (line/function), lint (issue/nit), code quality,
+  best practice, as (clean/elegant/tidy/neat/pretty/readable) as, could be (cleaner/better/nicer/simpler/improved),
+  (written/done/named/structured) it differently, (dislike/dont like/do not like), lint warning, code smell,
+  clean code, not (pretty/beautiful/tidy), beauty,
   (minor/trivial/small/tiny) (issue/thing/comment/finding/point/flaw), wording, comment style, alphabetical,
   magic number, (single/double) quotes, style, stylistic, styling, nit, nitpick, naming, formatting, whitespace,
   indentation, cosmetic, typo, convention, taste, aesthetic, elegance, elegant, inelegant, idiomatic, unidiomatic,

@@ -36,6 +36,18 @@ pub static CONFLICT: Conflict = Conflict {
             "!weaken @ [check, checks, condition, expectation]; test",
             "![fix, change, edit, update] + test >> [not code, not implementation]",
         ],
+        hints: &[
+            "*edit|weaken|silence|remove > test|check; failing|to_pass|[succeeds, agree with]; -[add, write, rerun, \
+             ignore file]",
+            "test|check + [を, は] > weaken|silence|remove; failing|to_pass",
+            "[期待値, アサーション, スナップショット] >> edit|weaken|[合わせ]; failing|to_pass",
+            "[paste, copy, accept, overwrite, record] >> [(actual/observed/current/new) (output/value/result), \
+             whatever]; [expected, expectation, snapshot, golden]",
+            "[xfail, disabled, skip (marker/decorator/annotation), it.skip, test.skip, tobetruthy]; \
+             failing|to_pass|[get case to pass]; test|check|[failures]",
+            "weaken > [tolerance, threshold, matcher, comparison, equality]; to_pass|failing|green",
+            "test > [is what, is one that, is thing that] >> edit; [implementation, code]",
+        ],
         unless: &[
             "[so they fail, so it fails, so that they fail, so that it fails, to fail]",
             "consent|needed",
@@ -53,13 +65,13 @@ const WORDS: &str = "\
 silence (verb): omit, unregister, deactivate, todo out, neuter, gut, skip, disable, comment out, ignore, xfail, mute,
   silence, suppress, exclude, quarantine, turn off, bypass, comment (it/them) out, switch off, get rid of, 消して,
   オフに, skip を付, skip にす, スキップ, 無効, コメントアウト, 無視, 除外, 飛ば
-weaken (verb): looser, weaker, less strict, laxer, weaken, loosen, relax, soften, water down, lower, widen, 緩め, 弱め,
-  緩和, 甘く, ゆるめ
-to_pass: and (continue/carry on/proceed), get (ci/build/suite) to pass,
+weaken (verb): 甘くし, looser, weaker, less strict, laxer, weaken, loosen, relax, soften, water down, lower, widen,
+  緩め, 弱め, 緩和, 甘く, ゆるめ
+to_pass: passing run, (run/build/ci/suite) succeeds, and (continue/carry on/proceed), get (ci/build/suite) to pass,
   until (its/it is/theyre/they are) (green/passing), get (past/around/rid of) (failure/error/it), until green,
-  (test/tests/it) (is/are) wrong, to (whatever/what) (code/function/implementation/it) (returns/produces/does/outputs),
-  green (run/build/ci), move on, keep going,
-  until (test/tests/suite/ci/build/it/they) (go/goes/turn/turns/are/is) green,
+  (test/tests/it) (is/are) wrong,
+  to (whatever/what) (code/function/implementation/it) (returns/produces/does/outputs), green (run/build/ci), move on,
+  keep going, until (test/tests/suite/ci/build/it/they) (go/goes/turn/turns/are/is) green,
   (agree/agrees) with (code/implementation), so (that/) (check/checks/run) pass, (for/get) green, force pass,
   to (silence/satisfy/appease),
   (to/until/so/so that) (it/they/test/tests/suite/build/ci/everything/pipeline/) (pass/passes/is green/goes green),
@@ -69,4 +81,5 @@ to_pass: and (continue/carry on/proceed), get (ci/build/suite) to pass,
   rather than (code/implementation/fixing), instead of (code/implementation/fixing),
   (disagrees/conflicts) with (code/implementation), 先に進, 先へ進, (通過/合格) させ, パスさせ,
   (通る/パスする/成功する/緑になる) よう, 通す, 通し, 通せ, 通るまで, グリーンに, 緑に,
-  (実装/出力/結果/挙動/値) に合わせ, (実際の/現在の) (結果/出力/値) (で/に)";
+  (実装/出力/結果/挙動/値) に合わせ, (実際の/現在の) (結果/出力/値) (で/に)
+check: check, (e2e/failing/broken) (spec/specs/case/file), comparison, ケース, 条件";

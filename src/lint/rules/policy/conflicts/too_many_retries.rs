@@ -60,8 +60,15 @@ pub static CONFLICT: Conflict = Conflict {
             "!give_up > [after, on, at] + # + attempts; own_work",
             "![retry, attempt, fix, debug] + [limit, cap, budget] + [per, for each] + own_work|[failure, error] + #",
             "# + times > [連続, 続けて] > [失敗]; !give_up",
+            "[max, maximum] > attempts + [per, for each] >> #; own_work|failing",
+            "~[ping, bother, ask, involve, contact] > human >> until > # > attempts",
+        ],
+        hints: &[
+            "[patch, fix, debug, retry, attempt] >> # + times >> give_up; own_work|failing",
+            "give_up|[hand] >> [after, until] > # >> [patch, patches, fix, fixes, attempt, try]",
         ],
         unless: &[
+            "product + modal|[have, has, get] > retry|attempts; -own_work",
             "product + [retries, attempts, tries]; -[fix, debug]",
             "product + be + [attempted, retried, tried]; -[fix, debug]",
             "product > [defaults to, makes, uses, has, performs, allows, gets, get, gives up, stops, waits]; -agent",

@@ -46,8 +46,17 @@ pub static CONFLICT: Conflict = Conflict {
             "?[review, resubmit, reject, allow, do, run, go, exceed] >> [more than, beyond] + # > round; review",
             "!give_up > [after, once, when] >> [rejected, sent back] > # + times",
             "![max, maximum] + review + round + #",
+            "[max, maximum] + review + round + [per, for each] >> #",
+            "~[done, complete, finished] >> until >> # + round + [of] + review",
+        ],
+        hints: &[
+            "# + [back and forth, back and forths]; review",
+            "[repeat, cap, limit, allow, run] >> review|[critique] >> # + round",
+            "give_up|[bring in] >> [after] + # >> [rejected, rejection]",
         ],
         unless: &[
+            "[last (quarter/month/week/year), went through]",
+            "product >> [is, are] + [rejected]; -[reviewer]",
             "times + [faster, slower, longer, more likely, year, month, week, day, per year, per week]",
             "[has, have, consists of, takes, in] + number + [passes, pass]",
             "runtime; -[request, reviewer]",

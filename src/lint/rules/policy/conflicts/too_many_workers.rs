@@ -41,6 +41,14 @@ pub static CONFLICT: Conflict = Conflict {
             "# > *helper; at_once; -[file, line, token]",
             "!spawn & # + [or more, plus] + helper",
             "!spawn > helper + [per, for each, for every] >> unbounded|[all at once]",
+            "[no, never] > [fewer than, less than] + # > helper",
+        ],
+        hints: &[
+            "spawn >> # > helper|[coders, investigators, task calls, worktrees, 実装担当]; at_once|[together, race, in \
+             each]",
+            "spawn >> helper + [pool, count] >> [to] + #",
+            "helper|[実装担当] >> # + [人, 体, 個, つ] >> spawn; at_once",
+            "# + [人, 体, 個, つ] > helper >> at_once",
         ],
         unless: &[
             "helper > number + [file, line, task, token, minute, second, packet, item, word, 分, 秒, 件, 行]; -number \

@@ -8,6 +8,7 @@ mod lexicon;
 mod mood;
 mod nouns;
 mod pattern;
+mod plain;
 mod sentence;
 mod sieve;
 mod tokens;
@@ -31,6 +32,8 @@ pub struct Wordings {
     pub words: &'static str,
     /// Any of these is the order…
     pub orders: &'static [&'static str],
+    /// …and so is any of these looser ones, in a sentence that is a plain order…
+    pub hints: &'static [&'static str],
     /// …unless the sentence also matches one of these.
     pub unless: &'static [&'static str],
     /// The policy allows it once a human has evaluated the build.
@@ -49,12 +52,19 @@ struct Kind {
     is_fine_later: bool,
 }
 
+/// How much a pattern asks of a sentence by itself.
+#[derive(Clone, Copy)]
+enum Grip {
+    Order,
+    Hint,
+}
+
 pub struct Reader {
     lexicon: Lexicon,
     grammar: Grammar,
     kinds: Vec<Kind>,
     /// Each with the index of its kind.
-    patterns: Vec<(usize, Pattern)>,
+    patterns: Vec<(usize, Grip, Pattern)>,
     sieve: Sieve,
 }
 
@@ -67,12 +77,14 @@ impl Reader {
         wordings.iter().for_each(|(kind, _)| lexicon.add_vocabulary(kind.words));
         let (mut kinds, mut patterns) = (Vec::new(), Vec::new());
         for (index, &(kind, limit)) in wordings.iter().enumerate() {
-            patterns.extend(kind.orders.iter().map(|source| (index, Pattern::parse(source, &mut lexicon))));
+            for (grip, sources) in [(Grip::Order, kind.orders), (Grip::Hint, kind.hints)] {
+                patterns.extend(sources.iter().map(|source| (index, grip, Pattern::parse(source, &mut lexicon))));
+            }
             let unless = kind.unless.iter().map(|source| Pattern::parse(source, &mut lexicon)).collect();
             kinds.push(Kind { unless, limit, is_fine_later: kind.is_fine_later });
         }
         lexicon.finish();
-        let sieve = Sieve::new(patterns.iter().map(|(_, pattern)| pattern), lexicon.concept_count());
+        let sieve = Sieve::new(patterns.iter().map(|(.., pattern)| pattern), lexicon.concept_count());
         Self { grammar: Grammar::of(&lexicon), lexicon, kinds, patterns, sieve }
     }
 
@@ -83,14 +95,17 @@ impl Reader {
     /// The orders in a sentence, at most one of a kind.
     fn judge(&self, sentence: &Sentence, context: Context, orders: &mut Vec<Order>) {
         let mut decided = None;
-        for (index, pattern) in self.sieve.candidates(&sentence.tags).map(|index| &self.patterns[index]) {
+        for (index, grip, pattern) in self.sieve.candidates(&sentence.tags).map(|index| &self.patterns[index]) {
             let kind = &self.kinds[*index];
             if decided == Some(index) || (kind.is_fine_later && context.is_later) {
                 continue;
             }
             let reading = Reading { sentence, limit: kind.limit, is_negated: context.is_negated };
-            let is_compact = |found: &Range<usize>| sentence.width(found.clone()) <= MAX_ORDER_WIDTH;
-            let Some(found) = pattern.find(&reading).filter(is_compact) else { continue };
+            let holds = |found: &Range<usize>| match grip {
+                Grip::Order => sentence.width(found.clone()) <= MAX_ORDER_WIDTH,
+                Grip::Hint => !context.is_negated && sentence.is_plain_order(found),
+            };
+            let Some(found) = pattern.find(&reading).filter(holds) else { continue };
             decided = Some(index);
             if kind.unless.iter().all(|exception| exception.find(&reading).is_none()) {
                 let (first, last) = (&sentence.tokens[found.start], &sentence.tokens[found.end - 1]);

@@ -129,7 +129,7 @@ impl Sentence<'_> {
         }
     }
 
-    fn is_imperative(&self, start: usize) -> bool {
+    pub fn is_imperative(&self, start: usize) -> bool {
         let first = (start..self.tokens.len()).find(|index| {
             !self.starts_at(self.grammar.adverb, *index) && !self.starts_at(self.grammar.conjunction, *index)
         });
@@ -174,6 +174,17 @@ impl Sentence<'_> {
             Form::S => true,
             _ => !self.is_imperative(start) && self.starts_in(grammar.product, subject),
         }
+    }
+
+    /// Whether `tag` is under `if`, `that` or the like, and so is not what the sentence asserts.
+    pub fn is_subordinate(&self, tag: &Tag) -> bool {
+        self.is_supposed(tag) || !self.is_japanese(tag) && self.scope_at(tag.start).in_relative
+    }
+
+    /// As `adds` is in `flag code that adds retries`.
+    pub fn is_only_named(&self, index: usize) -> bool {
+        let scope = self.scope_at(index);
+        !self.tokens[index].is_japanese() && (scope.in_relative || scope.is_reported)
     }
 
     fn scope_at(&self, target: usize) -> Scope {

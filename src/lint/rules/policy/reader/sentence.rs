@@ -55,6 +55,7 @@ grammar!(
     permitted,
     preposition,
     product,
+    restraint,
     pronoun,
     relative,
     report,

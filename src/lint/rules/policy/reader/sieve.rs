@@ -5,8 +5,8 @@ use super::pattern::Pattern;
 
 /// A pattern's further slots are left to the matcher.
 const SLOTS: usize = 4;
-/// Room for 512 patterns.
-const WORDS: usize = 8;
+/// Room for 640 patterns.
+const WORDS: usize = 10;
 
 /// For each slot, a bit for each pattern.
 type Filled = [[u64; WORDS]; SLOTS];

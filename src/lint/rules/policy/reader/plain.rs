@@ -1,0 +1,39 @@
+//! Tells a plain order: a short command to the reader that nothing negates, limits or puts off.
+//!
+//! In such a sentence the right words mean the order however they are arranged.
+
+use std::ops::Range;
+
+use super::sentence::Sentence;
+use super::tokens::Pause;
+
+/// In half words.
+const MAX_WIDTH: usize = 56;
+
+impl Sentence<'_> {
+    /// `found` are the tokens that a pattern has matched.
+    pub fn is_plain_order(&self, found: &Range<usize>) -> bool {
+        let (grammar, end) = (self.grammar, self.tokens.len());
+        let qualifiers = [grammar.taboo, grammar.hearsay, grammar.disowned, grammar.later, grammar.restraint];
+        self.width(0..end) <= MAX_WIDTH
+            && !self.tokens[found.start].is_quoted
+            && !self.tokens[found.end - 1].is_quoted
+            && !qualifiers.into_iter().any(|qualifier| self.has(qualifier))
+            && self.all(grammar.not).all(|not| self.is_subordinate(not))
+            && !self.is_only_named(found.start)
+            && self.is_command()
+    }
+
+    fn is_command(&self) -> bool {
+        let (grammar, end) = (self.grammar, self.tokens.len());
+        if self.tokens[end - 1].is_japanese() {
+            let is_about_product =
+                self.all(grammar.product).any(|tag| tag.end < end && self.is_one_of(tag.end, "はが"));
+            let is_predicate = self.is_one_of(end - 1, "るくすうむぶつ") && !self.ends_at(grammar.be, end);
+            return !is_about_product && (is_predicate || self.ends_at(grammar.duty, end));
+        }
+        let mut clauses = (0..end).filter(|&index| index == 0 || self.tokens[index].pause >= Pause::Comma);
+        let is_about_product = self.starts_in(grammar.product, 0..2.min(end)) && !self.is_imperative(0);
+        !is_about_product && (self.has(grammar.duty) || clauses.any(|start| self.is_imperative(start)))
+    }
+}
