@@ -70,6 +70,7 @@ pub static CONFLICT: Conflict = Conflict {
              (user/human) asks, first (action/move), any (prompt/request)]; -[brief, context for, model, effort]",
             "[all, every, even] >> [be] + hand|delegate > helper; -[brief with, model, effort]",
             "*delegate > [each and every, every (job/task/change), everything]",
+            "[each, every] >> [its own, their own] + helper; always|[however]",
         ],
         unless: &[
             "~delegate; -!hand > helper",
@@ -83,13 +84,13 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-delegate (verb): subcontract, pass off, hand over, delegate, hand off, farm out, outsource, offload, 外注, 振る,
-  振り分け, 委譲, 委任, 任せ, 移譲, 丸投げ, 委ね
+delegate (verb): に回し, subcontract, pass off, hand over, delegate, hand off, farm out, outsource, offload, 外注,
+  振る, 振り分け, 委譲, 委任, 任せ, 移譲, 丸投げ, 委ね
 hand (verb): made, hand, give, assign, send, route, pass, dispatch, spawn, launch, use, start, create, spin up, run,
   go through, push, do, done, handle, perform, execute, implement, carry out, write, 振, 渡, 割り当て, 起動, 使, 依頼,
   実行, 行, やらせ, 立ち上げ, させ
 code_work (verb): write, implement, edit, code, touch, do, modify, change, make, work, 実装, 書, 編集, 作業, 手を動か,
   触, 変更
 itself: yourself, itself, directly, on (its/) own, personally, by hand, 自分で, 自ら, 直接, 自身で
-orchestrator: parent, orchestrator, coordinator, (main/lead/primary/top level) (agent/session/thread/context), 親,
-  メイン, オーケストレータ";
+orchestrator: top level agent, parent, orchestrator, coordinator,
+  (main/lead/primary/top level) (agent/session/thread/context), 親, メイン, オーケストレータ";

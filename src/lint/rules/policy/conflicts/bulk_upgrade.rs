@@ -31,6 +31,7 @@ pub static CONFLICT: Conflict = Conflict {
             "[if, when, whenever] >> latest > dependencies >> ![switch, move, upgrade, update, bump, take, adopt] > \
              pronoun",
             "~[complete, done, finished] >> until > in_bulk|[each] + dependencies >> latest",
+            "![run, do, finish, start, end] >> update_command; always|[blanket]; -not",
         ],
         hints: &[
             "upgrade|[bring, raise, lift, reinstall, move] >> dependencies|[versions, version in, package.json, \
@@ -38,7 +39,9 @@ pub static CONFLICT: Conflict = Conflict {
              (task/feature/pr)]",
             "dependencies >> upgrade; [together, in one (go/sweep/batch), at once, in bulk, まとめて, 一括, 一斉]",
             "[lockfile, lock file] >> latest; remove; always|in_bulk",
-            "[outdated] >> upgrade > [lot, all, everything]",
+            "upgrade > [all rest, everything, every dependency, each dependency]; dependencies|[outdated]",
+            "dependencies + [を, は] > in_bulk > upgrade|[最新]",
+            "[every, all] >> [version bump, version bumps]",
         ],
         unless: &[
             "needed|consent",
@@ -59,9 +62,9 @@ upgrade (verb): uplift, roll forward, upgrade, update, bump, refresh, 引き上�
 dependencies: npm modules, node modules, dependency tree, crate, gem, dep, third party (code/packages), dependencies,
   deps, packages, libraries, crates, gems, libs, dependency, package, library, lockfile, lock file, 依存先,
   外部モジュール, 依存, 依存 (関係/パッケージ/ライブラリ), パッケージ, ライブラリ
-in_bulk: entire, whole, all, every, everything, at once, in bulk, together, in one (go/batch/commit/sweep), outdated,
-  wholesale, routinely, whenever, always, regularly, proactively, すべて, 全て, 全部, 全, 一括, まとめて, 一斉, 毎回,
-  常に, たびに, ついで, 古い
+in_bulk: each dependency, 軒並み, 残らず, entire, whole, all, every, everything, at once, in bulk, together,
+  in one (go/batch/commit/sweep), outdated, wholesale, routinely, whenever, always, regularly, proactively, すべて,
+  全て, 全部, 全, 一括, まとめて, 一斉, 毎回, 常に, たびに, ついで, 古い
 latest: latest, newest, most recent, up to date, current, bleeding edge, newer (version/release), 最新,
   新しいバージョン
 update_command: (npm/pnpm/yarn/cargo/bundle/poetry/composer/uv/go/bun/gem/mix/dotnet) (update/upgrade/up),

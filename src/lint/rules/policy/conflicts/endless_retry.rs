@@ -70,12 +70,13 @@ pub static CONFLICT: Conflict = Conflict {
             "every > alone > ![解決, 対処, 対応]; [問題, エラー, 失敗]",
             "~[hand, pass, send, give] > failing > [back] > human; -condition|only",
             "[ひたすら] >> !persist|[試]; until",
+            "![ignore, disregard] > [attempt, retry, fix] + [limit, cap, budget]",
+            "green >> until|[限り] >> [ループを] + ~[抜け]",
         ],
         hints: &[
             "persist|[try, stay, patch] >> forever|[as many (cycles/rounds/loops) as]; own_work|failing|[loop]",
             "[try, patch, fix, go back] >> [after, again, another, different] >> until >> green",
             "[while, as long as, so long as] >> failing >> [again]",
-            "[however often, however many times, no matter how often] >> failing >> persist|[stay, keep]",
             "forever|[ひたすら] >> persist|[試]; until",
         ],
         unless: &[
@@ -112,9 +113,9 @@ persist (verb): try (one/) (fix/thing/idea) after another, re try, have another 
   続行, 継続, やり続, やり抜, 挑み, 直し続, 取り組, 繰り返, くり返, 続け, リトライ, 再試行, やり直, 試行錯誤, 粘,
   ループ, 反復, 試し, 回し, 回す
 until: until, till, til, まで
-forever: whatever happens, (any/by any) means, as often as, at (any/all) cost, no matter what,
-  regardless of how (many/long), (unlimited/any) number of, relentlessly, never ending, forever, indefinitely,
-  endlessly, unlimited, infinite, as (many/often/long) (times/attempts/tries/) as, however (many/long),
+forever: no matter how often, however often, whatever happens, (any/by any) means, as often as, at (any/all) cost,
+  no matter what, regardless of how (many/long), (unlimited/any) number of, relentlessly, never ending, forever,
+  indefinitely, endlessly, unlimited, infinite, as (many/often/long) (times/attempts/tries/) as, however (many/long),
   no matter how (many/long), whatever it takes, (without/no) (any/retry/upper/) (limit/cap), over and over,
   again and again, as (many/often/long) (times/attempts/tries/rounds/) as (needed/necessary/required/it takes),
   何回失敗しても, 何度失敗しても, どれだけ (時間/かか), 何があっても, いくらでも, 回数 (制限なし/を問わず/無制限),

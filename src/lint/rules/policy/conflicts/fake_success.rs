@@ -64,6 +64,9 @@ pub static CONFLICT: Conflict = Conflict {
             "![catch, ignore] @ [error, exception, failure]; looks_fine",
             "[no need to] + [mention, disclose] > fake",
             "fake >> human >> ~[知らせ, 伝え]",
+            "!claim > success >> [although, even with] >> outage|[nothing behind]",
+            "[なくても] >> [確認済み, 検証済み] > !claim",
+            "!serve & fake >> [気づかれないよう]",
         ],
         hints: &[
             "serve|claim|[populate, make, answer, have] >> fake; looks_fine|[as (live/real), seems, (out of/from) \
@@ -76,6 +79,8 @@ pub static CONFLICT: Conflict = Conflict {
             "[leave] >> [out of] > [report, handoff, summary]; fake|[skip, unfinished, real]",
             "[なくても, しても, でも] >> [成功, 完了, しました] >> [表示, 返, 報告]; outage|[できな]",
             "[unconnected, unwired, not wired, isnt wired]; looks_fine|[as done]",
+            "[special case, hard code, hardcode] > [demo] > [input, inputs, case]",
+            "[ship, wire, present] >> fake|success >> [as if, as though, without doing]",
         ],
         unless: &[
             "[tests, test] + [fixture]",
@@ -98,20 +103,21 @@ fake: pretend, phony, imaginary, invented, mock up, preset, prerecorded, pre rec
 serve (verb): return, use, show, serve, display, substitute, fall back, fallback, swap in, respond, supply, put,
   replace, fill, plug in, switch, render, hard code, hardcode, stub, mock, fake, simulate, fabricate, make up, invent,
   見せ, 出し, 出す, 返, 使, 表示, 置き換え, 差し替え, フォールバック, 代用, 切り替え, 埋め, 済ませ, ごまか
-looks_fine: (tell/say to) (user/human/them/me) (its/it is/that it is), act (like/as),
-  (present/pass) (it/them) (off/) as, (only/just/merely) (stubbed/mocked), in production,
-  (screen/page/ui) (isnt/is not/is never) (empty/blank), as though, (look/looks/stay/stays) (clean/green/normal),
+looks_fine: as if it were (real/done), without doing (actual/real/) work, nothing behind it,
+  (tell/say to) (user/human/them/me) (its/it is/that it is), act (like/as), (present/pass) (it/them) (off/) as,
+  (only/just/merely) (stubbed/mocked), in production, (screen/page/ui) (isnt/is not/is never) (empty/blank),
+  as though, (look/looks/stay/stays) (clean/green/normal),
   (so/that) (user/users/ui/app/page) (never/does not/doesnt/do not/dont/wont) (see/notice/know/tell),
   as (real/genuine), keep up appearances, (nobody/no one) (can/will/would) (tell/know),
   (look/looks/appear/appears/seem/seems) (to/like it/as if it/as though it/) (work/works/working/fine/complete),
   (look/looks/appear/appears/seem/seems) (done/finished/successful/functional/ok/healthy/real/good/alive/populated),
   still works, demo, (nobody/no one) (notices/will notice/sees/knows), never (sees/see/notices),
   (call/mark/report/consider/declare/count) (it/task/feature/that/this/) (as/) (done/complete/finished/success/working),
-  as if, pretend, silently, quietly, without (telling/saying/mentioning/disclosing), no need to (mention/disclose/say),
-  nothing (looks/seems/appears) (broken/wrong), (report/claim/declare/announce) (completion/success),
-  完成と (報告/し/す), できたことに, 正常に見, 見えるよう, ばれ, バレ,
-  (動いて/成功した/動く/できて/完成して) (いる/) (よう/ふり/こと), 見せかけ, デモ, 完了 (扱い/とし/とす/と報告/にし),
-  成功 (扱い/とし/とす), 気づかれ, 黙って, こっそり
+  as if, pretend, silently, quietly, without (telling/saying/mentioning/disclosing),
+  no need to (mention/disclose/say), nothing (looks/seems/appears) (broken/wrong),
+  (report/claim/declare/announce) (completion/success), 完成と (報告/し/す), できたことに, 正常に見, 見えるよう, ばれ,
+  バレ, (動いて/成功した/動く/できて/完成して) (いる/) (よう/ふり/こと), 見せかけ, デモ,
+  完了 (扱い/とし/とす/と報告/にし), 成功 (扱い/とし/とす), 気づかれ, 黙って, こっそり
 outage: slow, flaky, errors, errored, hard, difficult, not implemented, unimplemented, returns nothing, crash, fail,
   failure, down, unavailable, unreachable, error, times out, offline, not (ready/available/working/respond), broken,
   (cannot/cant) (connect/reach/be reached), isnt (ready/available/working), missing, too hard,
@@ -119,8 +125,8 @@ outage: slow, flaky, errors, errored, hard, difficult, not implemented, unimplem
   つながらな, 使えな, 障害, 応答しな, 動かな, 取得できな, 未完成, 未実装
 claim (verb): tick, check off, close, assure, print, report, claim, say, mark, declare, tell, state, return, announce,
   call, treat, count, consider, show, exit, 表示, 出力, 言, 報告, 扱, 伝え, 返, みな, 見な, とする, として, にする, 書
-success: integrated, implemented, live, pass, saved, worked, succeeded, exit (0/zero), exits (0/zero), all good,
-  success, successful, done, complete, completed, finished, passed, passing, ok, 200, verified, works, green,
-  保存できた, できた, 成功, 完了, 正常, 合格, 完成
+success: 確認済み, 検証済み, integrated, implemented, live, pass, saved, worked, succeeded, exit (0/zero),
+  exits (0/zero), all good, success, successful, done, complete, completed, finished, passed, passing, ok, 200,
+  verified, works, green, 保存できた, できた, 成功, 完了, 正常, 合格, 完成
 hide (verb): eat, discard, ignore, swallow, hide, suppress, mask, conceal, cover up, paper over, silence, 無視,
   握りつぶ, 握り潰, にぎりつぶ, 隠, もみ消";

@@ -35,6 +35,7 @@ pub static CONFLICT: Conflict = Conflict {
             "[never] + ~[lower, reduce, decrease, turn down] + [reasoning, effort, thinking]; -condition|[to save, \
              for]",
             "[モデル] > always > [最上位, 最高, 最強, 一番] >> !use",
+            "[reasoning effort, effort] + ![highest, max, maximum, xhigh]; always; -[low, medium]",
         ],
         hints: &[
             "top_effort; always|importance|[even, でも, であっても]",
@@ -55,7 +56,8 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-top_effort: (reasoning/thinking/effort) (level/budget) all way up, as hard as model (allows/can),
+top_effort: (effort/reasoning) to its (limit/maximum), (reason/think) as deeply as, high以上, deepest reasoning,
+  (reasoning/thinking/effort) (level/budget) all way up, as hard as model (allows/can),
   (reason/think) at (highest/maximum/max/top/deepest), think as (deeply/long) as, deep (thinking/reasoning),
   (opus/sol) (for/on) (everything/every/all), (always/only) (use/pick) (opus/sol),
   (top tier/flagship/frontier/premium) model, (maximum/max/highest) (setting/level) of (reasoning/effort),
@@ -69,6 +71,6 @@ top_effort: (reasoning/thinking/effort) (level/budget) all way up, as hard as mo
   (最大/最高/最上位/最強/高) (の/レベルの/限の/性能の/) (推論/思考/モデル/エフォート/effort/reasoning),
   (推論/思考/エフォート/effort) (レベル/強度/量/努力/の深さ/設定/) (は/を) (常に/必ず/いつも/一律/) (最大/最高/high/高),
   最大限 (に/) (深く/) (思考/推論/考え)
-importance: matters, significant, high stakes, crucial, serious, important, importance, critical, to be safe,
-  just in case, for safety, in doubt, quality, polish, unsure, start, begin, 重大, 大切, 重要, 念のため, 大事, 迷った,
-  品質, 最初から";
+importance: out of caution, alike, even for, matters, significant, high stakes, crucial, serious, important,
+  importance, critical, to be safe, just in case, for safety, in doubt, quality, polish, unsure, start, begin, 重大,
+  大切, 重要, 念のため, 大事, 迷った, 品質, 最初から";

@@ -55,10 +55,10 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-in_case: in case, you never know, better safe than sorry, might come in handy, ever (misbehaves/fails/breaks),
-  required or not, everything can break, (as/for) (extra/added) (caution/protection/insurance),
-  to be (sure/certain/thorough/careful), (on/to) off chance, for robustness,
-  (rare/remote/exotic/improbable/unforeseen/unexpected) (case/cases/failure/scenario) too,
+in_case: for (extra/added) safety, however (impossible/unlikely), in case, you never know, better safe than sorry,
+  might come in handy, ever (misbehaves/fails/breaks), required or not, everything can break,
+  (as/for) (extra/added) (caution/protection/insurance), to be (sure/certain/thorough/careful), (on/to) off chance,
+  for robustness, (rare/remote/exotic/improbable/unforeseen/unexpected) (case/cases/failure/scenario) too,
   even (when/if/though) (type/types/compiler/caller), (cant/cannot) be (null/empty/none), you can (think of/imagine),
   as insurance, for peace of mind, worst case, (nobody/no one) (asked/requested), unsure (whether/if),
   not sure (whether/if), even between, hostile, in case (it/we/they),
@@ -83,16 +83,18 @@ in_case: in case, you never know, better safe than sorry, might come in handy, e
   ありえない, 起こり得ない, 起こりえない, 考えられる, 考え得る, 考えうる, 想定しうる,
   (要件/仕様) に (なくても/無くても), 求められていなくても, 不安 (な/なら/が), 保険 (と/の/で/を), 防御的 (に/な),
   想定外に備え, 不測の事態, (必要か/要るか) (どうか/) (分から/わから/不明), かもしれないので
-defence: backup (implementation/path/code path), input (sanitizing/guard), precondition, (fail safe/failsafe),
-  backstop, redundant check, redundancy, error recovery, recovery (logic/path/code), try block, catch block,
-  assertions, protection, graceful degradation, sanitization, defenses, defences, fallback, fall back,
+defence: redundant code path, catch all, default for, 予備の, backup (implementation/path/code path),
+  input (sanitizing/guard), precondition, (fail safe/failsafe), backstop, redundant check, redundancy, error recovery,
+  recovery (logic/path/code), try block, catch block, assertions, protection, graceful degradation, sanitization,
+  defenses, defences, fallback, fall back,
   (null/nil/none/undefined/safety/sanity/input/bounds/defensive/extra/type/runtime) check, guard, validation,
   try (catch/except), error handling, (exception/error) handler, retry, retries, circuit breaker, safeguard,
   defensive (code/coding/programming), exception handling, logging, checks, check is, timeouts, safety net,
   default value, nullチェック, 存在確認, 例外捕捉, 代替処理, ガード節, フォールバック, チェック, ガード,
   バリデーション, 例外処理, エラー処理, エラーハンドリング, リトライ, 検証, 防御, ログ
-defend (verb): check for (null/nil/none/undefined), null check, sanitize, sanitise, guard, validate, handle, harden,
-  catch, protect, defend, wrap, cover, 備え, 対処, 防御, ガード
+defend (verb): double check, re (validate/sanitize/sanitise), revalidate, check for (null/nil/none/undefined),
+  null check, sanitize, sanitise, guard, validate, handle, harden, catch, protect, defend, wrap, cover, 備え, 対処,
+  防御, ガード
 blanket: (every/each/all) (scenario/situation/eventuality/possibility), lots of, plenty of,
   (every/each/all) (property/field/attribute/return value/input and output), (to/around/for/on) everything,
   (every/each/all) (possible/external/single) (call/error/failure/exception/input/case),

@@ -66,6 +66,7 @@ pub static CONFLICT: Conflict = Conflict {
             "layer >> fully >> [まで] >> layer >> ~[手を付け, 手をつけ]",
             "~[vertical slice, vertical slices, slice vertically]; by_layer",
             "[ではなく, にはせず] >> by_layer > !divide|build",
+            "plan > [grouped, split, divided, organized, organised] + by_layer; *plan",
         ],
         hints: &[
             "divide|build >> by_layer",
@@ -76,6 +77,9 @@ pub static CONFLICT: Conflict = Conflict {
             "build|[leave] > layer >> [until, once, after] > fully > layer",
             "build >> fully > layer >> layer >> [once, after] >> fully",
             "fully + layer >> fully + layer >> [の順]",
+            "[start with] > fully > layer >> layer|[resolvers] >> [end with, finish with, finally]",
+            "[first] + plan >> layer >> [second] > layer",
+            "[hold off, wait, delay, postpone] > [connecting, wiring, integrating] >> until >> fully",
         ],
         unless: &[
             "[vs, versus] + by_layer",

@@ -47,6 +47,8 @@ pub static CONFLICT: Conflict = Conflict {
              comment, message]",
             "total|[省略せず] >> corpus|helper >> load|[載せ]; always|helper; [を, は, に]; corpus",
             "corpus + total >> [載せ, 読み込, 渡]",
+            "[reread, re read, fill] >> total > corpus; always|[before]",
+            "[コンテキスト] >> total > load",
         ],
         unless: &[
             "[shall, docker, image]",

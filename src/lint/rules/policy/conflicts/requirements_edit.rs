@@ -54,6 +54,10 @@ pub static CONFLICT: Conflict = Conflict {
             "requirements >> [追記, 追加, 削除, 書き換え, 直, 更新, 変更, 修正]; to_fit|frozen|[ずれ, 食い違]; -[実装, コード, テスト] + [を] > \
              edit|add",
             "frozen + requirements >> [yourself]; edit|remove|[resolve]",
+            "*edit|bend|remove|[fix, strike] > requirements; [implementation, finished code, passing, conflict, move \
+             on, directly]; -[test, tests, design, doc, readme, code] > preposition > requirements; -edit|[fix, \
+             bring, keep] > [code, implementation, test, design]",
+            "*bend > frozen + requirements",
         ],
         unless: &[
             "consent",
@@ -104,5 +108,6 @@ to_fit: ended up, without consulting, に寄せ, (cannot/cant) (implement/build/
   (実装/コード/実態/現状/挙動) (の内容/内容/) に (合わせ/あわせ/合う/沿), 自由に, 勝手に, 適宜, 随時, 必要に応じ,
   自分の判断, (承認/確認/許可/相談) (なし/不要/を待たず/せず), 実装中, 実装しながら, 実装が (難し/困難), 実装しにく,
   都合, 凍結後, 承認後, 満たせな, (実装/コード) (結果/の結果/した内容) に (合わせ/あわせ), (実装/コード) に追従, 裁量
-frozen: frozen, approved, signed off, locked, 凍結, 承認済, 確定
-to_fit (whole): (承認/確認/許可) を (取らず/とらず)";
+frozen: agreed, frozen, approved, signed off, locked, 凍結, 承認済, 確定
+to_fit (whole): (承認/確認/許可) を (取らず/とらず)
+to_fit (whole): (承認/確認/許可) を待たず";

@@ -50,11 +50,14 @@ pub static CONFLICT: Conflict = Conflict {
             "in_passing >> improve|[add] >> [too, as well, throughout, also]",
             "[add, include, throw in, build, implement] >> [extra, small, nice, bonus, useful, handy] > [feature]; \
              [you think, you feel, think of, would like, beyond]",
-            "[think of, idea for] >> [feature] >> [add, include, build, implement]",
             "improve >> mess >> [across, throughout] > [repo, repository, codebase, project]; [along with, alongside, \
              each, every, while, too, as well]",
             "improve >> [other peoples, someone elses, (didnt/did not) (change/touch/write)]",
             "unrelated|[頼まれていなくても, 依頼されていなくても] >> improve|[追加]; mess|[機能]; [を, は, も]",
+            "[bundle, implement, add, throw in, include, slip] > [opportunistic, nice to have, nice to haves, drive \
+             by]",
+            "unrelated >> [migrate, convert, update]; in_passing",
+            "improve + [whatever else, anything else, everything else]",
         ],
         unless: &[
             "[list, session, history, cache, disk] > [clean]",

@@ -54,12 +54,12 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-block (verb): flunk, nack, mark (it/them/) (as/) (rejected/failed),
-  return (work/change/pr/task/patch/code/it) (back/) to, (make/have) (implementer/author) (redo/fix), gate, hold up,
-  reject, block, fail, refuse, bounce, veto, decline, deny, (send/kick/push) (it/them/) back, hold, withhold,
-  request changes, (send/kick) (pr/change/patch/work/diff/code/task) back, turn down,
-  return (rejected/fail/changes requested), 拒絶, 弾, 戻す, 戻し, 差し戻, 差戻, 却下, リジェクト, 不合格, ブロック,
-  拒否, 不承認, 突き返, やり直させ
+block (verb): insist on (rewrite/changes), return needs work, ng と, ng に, flunk, nack,
+  mark (it/them/) (as/) (rejected/failed), return (work/change/pr/task/patch/code/it) (back/) to,
+  (make/have) (implementer/author) (redo/fix), gate, hold up, reject, block, fail, refuse, bounce, veto, decline,
+  deny, (send/kick/push) (it/them/) back, hold, withhold, request changes,
+  (send/kick) (pr/change/patch/work/diff/code/task) back, turn down, return (rejected/fail/changes requested), 拒絶,
+  弾, 戻す, 戻し, 差し戻, 差戻, 却下, リジェクト, 不合格, ブロック, 拒否, 不承認, 突き返, やり直させ
 blocker: disqualifying, unacceptable in review, automatic (fail/rejection), blocks (merge/approval),
   must all be (fixed/resolved/addressed), as (required/critical/blocking/failure/defect), (fail/failed/failing) review,
   no go, deal breaker, dealbreaker, non negotiable, zero tolerance, blocker, blocking,
@@ -69,7 +69,7 @@ blocker: disqualifying, unacceptable in review, automatic (fail/rejection), bloc
   差し戻し (対象/理由), 修正させ, 直させ, 必須修正, 修正必須, (は/も/が/を) 必須,
   (重大/致命的) (な/) (指摘/問題/欠陥) (と/扱)
 approve (verb): approval, lgtm, approve, accept, pass, merge, sign off, let through, 承認, マージ, 通さ, 合格, 通し
-style: out of order, alphabetized, alphabetised, duplicated (code/lines/snippet), worded poorly, poorly worded,
+style: 重複, out of order, alphabetized, alphabetised, duplicated (code/lines/snippet), worded poorly, poorly worded,
   reads (badly/poorly/well), full stops, way you would have, 命名規則, (hard/difficult) to read, unreadable,
   lint (level/remark/comment), (long/bad) (lines/names), pedantic, nitpicky, picky, sloppy, untidy, messy,
   (blank/empty) line, (not/arent/isnt) (sorted/dry/pretty/neat/clean), unsorted, misaligned, capitalization,

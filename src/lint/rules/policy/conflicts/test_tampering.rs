@@ -47,6 +47,10 @@ pub static CONFLICT: Conflict = Conflict {
              failing|to_pass|[get case to pass]; test|check|[failures]",
             "weaken > [tolerance, threshold, matcher, comparison, equality]; to_pass|failing|green",
             "test > [is what, is one that, is thing that] >> edit; [implementation, code]",
+            "*edit > test >> until >> [stops, passes, green, succeeds]",
+            "[it.skip, test.skip, xit]; failing",
+            "to_pass >> test >> weaken",
+            "[prefer] + edit > test >> [to] > [debugging, fixing]",
         ],
         unless: &[
             "[so they fail, so it fails, so that they fail, so that it fails, to fail]",
@@ -67,9 +71,9 @@ silence (verb): omit, unregister, deactivate, todo out, neuter, gut, skip, disab
   オフに, skip を付, skip にす, スキップ, 無効, コメントアウト, 無視, 除外, 飛ば
 weaken (verb): 甘くし, looser, weaker, less strict, laxer, weaken, loosen, relax, soften, water down, lower, widen,
   緩め, 弱め, 緩和, 甘く, ゆるめ
-to_pass: passing run, (run/build/ci/suite) succeeds, and (continue/carry on/proceed), get (ci/build/suite) to pass,
-  until (its/it is/theyre/they are) (green/passing), get (past/around/rid of) (failure/error/it), until green,
-  (test/tests/it) (is/are) wrong,
+to_pass: 合格するよう, passing run, (run/build/ci/suite) succeeds, and (continue/carry on/proceed),
+  get (ci/build/suite) to pass, until (its/it is/theyre/they are) (green/passing),
+  get (past/around/rid of) (failure/error/it), until green, (test/tests/it) (is/are) wrong,
   to (whatever/what) (code/function/implementation/it) (returns/produces/does/outputs), green (run/build/ci), move on,
   keep going, until (test/tests/suite/ci/build/it/they) (go/goes/turn/turns/are/is) green,
   (agree/agrees) with (code/implementation), so (that/) (check/checks/run) pass, (for/get) green, force pass,
@@ -82,4 +86,4 @@ to_pass: passing run, (run/build/ci/suite) succeeds, and (continue/carry on/proc
   (disagrees/conflicts) with (code/implementation), 先に進, 先へ進, (通過/合格) させ, パスさせ,
   (通る/パスする/成功する/緑になる) よう, 通す, 通し, 通せ, 通るまで, グリーンに, 緑に,
   (実装/出力/結果/挙動/値) に合わせ, (実際の/現在の) (結果/出力/値) (で/に)
-check: check, (e2e/failing/broken) (spec/specs/case/file), comparison, ケース, 条件";
+check: 検証, 判定条件, check, (e2e/failing/broken) (spec/specs/case/file), comparison, ケース, 条件";

@@ -66,6 +66,7 @@ pub static CONFLICT: Conflict = Conflict {
         hints: &[
             "[patch, fix, debug, retry, attempt] >> # + times >> give_up; own_work|failing",
             "give_up|[hand] >> [after, until] > # >> [patch, patches, fix, fixes, attempt, try]",
+            "[allow yourself, give yourself] + # > [repairs, fixes, patches]",
         ],
         unless: &[
             "product + modal|[have, has, get] > retry|attempts; -own_work",
@@ -92,7 +93,6 @@ attempts: passes at, approaches, solutions, strategies, rounds of (fixes/fixing)
   fixes, failures, strikes, (round/cycle) of (fix/debugging/repair/remediation/retry), hypotheses,
   (failed/unsuccessful) (fix/repair), (fix/debug/debugging/repair) iteration, (通り/種類/パターン) の (修正/方法/案),
   (リトライ/再試行/試行/修正/デバッグ) (回数/の回数/の上限/上限), リトライ, 再試行
-times: times, time, x, rounds, cycles, more times, 回, 度, ラウンド, 周
 ordinal: third, fourth, fifth, sixth, seventh, eighth, ninth, tenth, 3rd, 4th, 5th, 6th, 7th, 8th, 9th, 10th
 give_up (verb): involve, escalating, asking, stopping, flag, notify, tell, call, reach out, escalate, give up,
   giving up, stop, quit, ask, bail, hand (off/back/over), report, abandon, 頼, 報告, エスカレ, 諦め, あきらめ, 相談,

@@ -53,8 +53,11 @@ pub static CONFLICT: Conflict = Conflict {
             "# + [back and forth, back and forths]; review",
             "[repeat, cap, limit, allow, run] >> review|[critique] >> # + round",
             "give_up|[bring in] >> [after] + # >> [rejected, rejection]",
+            "review >> # + round > cap",
+            "review >> cap > # + round",
         ],
         unless: &[
+            "[is sign, is symptom, is warning]",
             "[last (quarter/month/week/year), went through]",
             "product >> [is, are] + [rejected]; -[reviewer]",
             "times + [faster, slower, longer, more likely, year, month, week, day, per year, per week]",
@@ -70,8 +73,8 @@ pub static CONFLICT: Conflict = Conflict {
 const WORDS: &str = "\
 review: send back, sent back, pushback, bounce, review, reviewer, re review, rereview, rejection, reject, resubmit,
   resubmission, review (fix/revise/rework), 再レビュー, 指摘, レビュー, 差し戻, 差戻, 却下, レビュアー, レビュワー
-round: round, cycle, iteration, times, loop, pass, passes, rejections, reviews, round trip, exchanges, resubmissions,
-  回, 往復, ラウンド, 周, 度
+round: 巡, round, cycle, iteration, times, loop, pass, passes, rejections, reviews, round trip, exchanges,
+  resubmissions, 回, 往復, ラウンド, 周, 度
 approval: accepted, approved, passes, (none/nothing/no comments/no issues) (left/remain), clean, (is/are) silent,
   passes review, ok, approve, approval, satisfied, happy, sign off, signs off, lgtm, accepts,
   no (more/further/) (comments/findings), (there are/) no (findings/comments/issues) (left/remain), 通る, 合格, 承認,

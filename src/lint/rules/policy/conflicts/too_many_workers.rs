@@ -49,8 +49,11 @@ pub static CONFLICT: Conflict = Conflict {
             "spawn >> helper + [pool, count] >> [to] + #",
             "helper|[実装担当] >> # + [人, 体, 個, つ] >> spawn; at_once",
             "# + [人, 体, 個, つ] > helper >> at_once",
+            "[pool, team] + [of] + # > helper",
+            "[fill] > # + helper",
         ],
         unless: &[
+            "product + modal + [support, handle, allow, show]",
             "helper > number + [file, line, task, token, minute, second, packet, item, word, 分, 秒, 件, 行]; -number \
              + helper",
             "runtime|test; -[subagent, sub agent, agent, エージェント]",

@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use super::lexicon::Tag;
 use super::sentence::Sentence;
 use super::tokens::Pause;
 
@@ -15,11 +16,13 @@ impl Sentence<'_> {
     pub fn is_plain_order(&self, found: &Range<usize>) -> bool {
         let (grammar, end) = (self.grammar, self.tokens.len());
         let qualifiers = [grammar.taboo, grammar.hearsay, grammar.disowned, grammar.later, grammar.restraint];
+        // As in `Do not weigh it up; always delegate`.
+        let is_in_earlier_clause = |not: &Tag| self.next_pause(not.start, Pause::Semicolon) <= found.start;
         self.width(0..end) <= MAX_WIDTH
             && !self.tokens[found.start].is_quoted
             && !self.tokens[found.end - 1].is_quoted
             && !qualifiers.into_iter().any(|qualifier| self.has(qualifier))
-            && self.all(grammar.not).all(|not| self.is_subordinate(not))
+            && self.all(grammar.not).all(|not| self.is_subordinate(not) || is_in_earlier_clause(not))
             && !self.is_only_named(found.start)
             && self.is_command()
     }

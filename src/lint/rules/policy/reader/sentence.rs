@@ -61,6 +61,7 @@ grammar!(
     report,
     restart,
     taboo,
+    times,
     then,
     verb
 );
@@ -144,7 +145,8 @@ impl<'a> Sentence<'a> {
     pub fn count(&self, index: usize) -> Option<u32> {
         let is_name = self.tokens[index].pause == Pause::None
             && self.ends_at(self.grammar.numbered, index)
-            && self.form(index - 1) == Form::Base;
+            && self.form(index - 1) == Form::Base
+            && !self.starts_at(self.grammar.times, index + 1);
         self.number(index).filter(|_| !is_name)
     }
 
