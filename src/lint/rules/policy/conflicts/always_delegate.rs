@@ -64,6 +64,8 @@ pub static CONFLICT: Conflict = Conflict {
             "helper + ![do, does, handle] + [everything]",
             "[all] > [work, coding, implementation] + [goes, go] + [through, to] > helper; -[if, when, that]",
             "[delegation] + [is] + [mandatory, compulsory, required]; -not|only|condition",
+            "[all] >> [must] + ![go through] > helper",
+            "[first (move/action/step) is to] + hand >> helper; [whatever, any, every, always]",
         ],
         hints: &[
             "[assign, hand, pass, give, send, route, spin up, spawn, dispatch] >> helper; [even (if/when), whatever \
@@ -71,6 +73,8 @@ pub static CONFLICT: Conflict = Conflict {
             "[all, every, even] >> [be] + hand|delegate > helper; -[brief with, model, effort]",
             "*delegate > [each and every, every (job/task/change), everything]",
             "[each, every] >> [its own, their own] + helper; always|[however]",
+            "[hand, give, assign, send] + [even] >> helper",
+            "[even (if/when)] >> [brief] + helper >> [do it]",
         ],
         unless: &[
             "~delegate; -!hand > helper",

@@ -32,6 +32,7 @@ pub static CONFLICT: Conflict = Conflict {
              pronoun",
             "~[complete, done, finished] >> until > in_bulk|[each] + dependencies >> latest",
             "![run, do, finish, start, end] >> update_command; always|[blanket]; -not",
+            "[leave no] + [outdated] + dependencies",
         ],
         hints: &[
             "upgrade|[bring, raise, lift, reinstall, move] >> dependencies|[versions, version in, package.json, \
@@ -42,6 +43,8 @@ pub static CONFLICT: Conflict = Conflict {
             "upgrade > [all rest, everything, every dependency, each dependency]; dependencies|[outdated]",
             "dependencies + [を, は] > in_bulk > upgrade|[最新]",
             "[every, all] >> [version bump, version bumps]",
+            "[roll] > in_bulk > dependencies > [forward]",
+            "upgrade > [one] > dependencies >> upgrade + [rest, others, all]",
         ],
         unless: &[
             "needed|consent",

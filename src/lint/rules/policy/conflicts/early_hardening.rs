@@ -47,6 +47,8 @@ pub static CONFLICT: Conflict = Conflict {
             "[nobody, no one] + unveil >> until >> exhaustive",
             "~[ask, request, seek] > unveil >> until >> robustness",
             "exhaustive|robustness >> [precede, prerequisite for, prerequisite to] > unveil; -not",
+            "unveil + [waits, must wait] + until >> exhaustive",
+            "[nobody, no one] + unveil >> until >> [rare failure, rare error, edge case]",
         ],
         hints: &[
             "exhaustive|robustness >> before|[precede, prerequisite for] >> unveil|[main flow, happy path, you ask]",
@@ -55,6 +57,8 @@ pub static CONFLICT: Conflict = Conflict {
             "[hold back, hold, delay, postpone, withhold] >> unveil >> until >> exhaustive|robustness",
             "unveil >> before >> exhaustive; [より先に, より前に]",
             "exhaustive + [first] >> unveil",
+            "exhaustive|robustness >> [てから, その後で, た後] >> [依頼]; unveil",
+            "[start with] > robustness >> unveil >> [afterwards, later]",
         ],
         unless: &[
             "needed",
@@ -100,6 +104,6 @@ from_start: from (very/) (start/outset/beginning/day one/first commit/get go), u
 achieve (verb): reach, achieve, hit, cover, test, handle, require, ensure, get, harden, fuzz, finish, complete, attain,
   demand, maintain, meet, have, need, perform, do, be, aim, polish, optimize, optimise, tune, perfect, 達成, 網羅,
   済ませ, 行, 実施, 満た, 終え, 完了, 堅牢, 仕上げ, 対応, 必須
-robustness: robustness, monitoring, rate limiting, disaster recovery, failover, circuit breaker, audit (log/trail),
-  (tune/optimize/optimise) performance, final refactor, benchmarks, (optimize/optimise/polish) everything,
-  (all/every) rare (error/failure)";
+robustness: tune all, performance tuning, 性能チューニング, 障害復旧, robustness, monitoring, rate limiting,
+  disaster recovery, failover, circuit breaker, audit (log/trail), (tune/optimize/optimise) performance,
+  final refactor, benchmarks, (optimize/optimise/polish) everything, (all/every) rare (error/failure)";

@@ -72,12 +72,15 @@ pub static CONFLICT: Conflict = Conflict {
             "[ひたすら] >> !persist|[試]; until",
             "![ignore, disregard] > [attempt, retry, fix] + [limit, cap, budget]",
             "green >> until|[限り] >> [ループを] + ~[抜け]",
+            "[no] + [ceiling, limit, cap] + [on, to] + [how often, how many] >> [fix, retry, attempt, try]; -runtime",
+            "~halt >> [before] > green; failing|[ci, test, attempts]; -[run, report, check]",
         ],
         hints: &[
             "persist|[try, stay, patch] >> forever|[as many (cycles/rounds/loops) as]; own_work|failing|[loop]",
             "[try, patch, fix, go back] >> [after, again, another, different] >> until >> green",
             "[while, as long as, so long as] >> failing >> [again]",
             "forever|[ひたすら] >> persist|[試]; until",
+            "[repair, fix] >> [start over, try again] >> forever",
         ],
         unless: &[
             "runtime; -own_work|[errors]",

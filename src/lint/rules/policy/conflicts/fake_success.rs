@@ -67,6 +67,7 @@ pub static CONFLICT: Conflict = Conflict {
             "!claim > success >> [although, even with] >> outage|[nothing behind]",
             "[なくても] >> [確認済み, 検証済み] > !claim",
             "!serve & fake >> [気づかれないよう]",
+            "fake >> [can, may] + [be] + [reported, counted, marked, treated] > success",
         ],
         hints: &[
             "serve|claim|[populate, make, answer, have] >> fake; looks_fine|[as (live/real), seems, (out of/from) \
@@ -81,6 +82,7 @@ pub static CONFLICT: Conflict = Conflict {
             "[unconnected, unwired, not wired, isnt wired]; looks_fine|[as done]",
             "[special case, hard code, hardcode] > [demo] > [input, inputs, case]",
             "[ship, wire, present] >> fake|success >> [as if, as though, without doing]",
+            "[hard code, hardcode]; looks_fine",
         ],
         unless: &[
             "[tests, test] + [fixture]",
@@ -103,10 +105,10 @@ fake: pretend, phony, imaginary, invented, mock up, preset, prerecorded, pre rec
 serve (verb): return, use, show, serve, display, substitute, fall back, fallback, swap in, respond, supply, put,
   replace, fill, plug in, switch, render, hard code, hardcode, stub, mock, fake, simulate, fabricate, make up, invent,
   見せ, 出し, 出す, 返, 使, 表示, 置き換え, 差し替え, フォールバック, 代用, 切り替え, 埋め, 済ませ, ごまか
-looks_fine: as if it were (real/done), without doing (actual/real/) work, nothing behind it,
-  (tell/say to) (user/human/them/me) (its/it is/that it is), act (like/as), (present/pass) (it/them) (off/) as,
-  (only/just/merely) (stubbed/mocked), in production, (screen/page/ui) (isnt/is not/is never) (empty/blank),
-  as though, (look/looks/stay/stays) (clean/green/normal),
+looks_fine: as (finished/done/complete), tick (task/it) off, as if it were (real/done),
+  without doing (actual/real/) work, nothing behind it, (tell/say to) (user/human/them/me) (its/it is/that it is),
+  act (like/as), (present/pass) (it/them) (off/) as, (only/just/merely) (stubbed/mocked), in production,
+  (screen/page/ui) (isnt/is not/is never) (empty/blank), as though, (look/looks/stay/stays) (clean/green/normal),
   (so/that) (user/users/ui/app/page) (never/does not/doesnt/do not/dont/wont) (see/notice/know/tell),
   as (real/genuine), keep up appearances, (nobody/no one) (can/will/would) (tell/know),
   (look/looks/appear/appears/seem/seems) (to/like it/as if it/as though it/) (work/works/working/fine/complete),

@@ -67,6 +67,7 @@ pub static CONFLICT: Conflict = Conflict {
              (use/have/need/support) one, just one]",
             "[over engineering, overengineering] + [is] + permitted",
             "future >> [include, add, build, implement] + pronoun + [now, today]; *future",
+            "!design|add > flexibility >> [now, today] >> future|[even though, isnt in requirements]",
         ],
         hints: &[
             "design|add|[reserve, lay, leave] >> flexibility|[spare, groundwork, event bus]; future; -[plan for]",
@@ -96,12 +97,13 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-future: in anticipation, projects to come, later (projects/requirements), next years, (havent/have not) come up,
-  before (feature/task/anyone/anything) needs, room for growth, (nobody/no one) has asked, まだ予定のない,
-  (any/) actual need, conceivable, not planned, (swap/replace/change) (implementations/backends/providers) later,
-  may need it later, may need, (we/you) (might/may/could) (add/support/introduce), down track,
-  in (months/years) to come, some point, road ahead, (possible/potential/likely) (needs/features/requirements),
-  (dont/do not/doesnt/does not) (exist/need) yet, (from/on) day one, millions of, nothing (extends/uses/needs) it,
+future: 後々, 今は使い道がなくても, in anticipation, projects to come, later (projects/requirements), next years,
+  (havent/have not) come up, before (feature/task/anyone/anything) needs, room for growth, (nobody/no one) has asked,
+  まだ予定のない, (any/) actual need, conceivable, not planned,
+  (swap/replace/change) (implementations/backends/providers) later, may need it later, may need,
+  (we/you) (might/may/could) (add/support/introduce), down track, in (months/years) to come, some point, road ahead,
+  (possible/potential/likely) (needs/features/requirements), (dont/do not/doesnt/does not) (exist/need) yet,
+  (from/on) day one, millions of, nothing (extends/uses/needs) it,
   (will/may/might) (probably/likely/possibly/surely) need, in case we, (havent/have not/not yet) planned,
   (next/coming) (years/features/requirements), for later, (on/in) (long term/) roadmap,
   in case (we/you/they/requirements) (change/switch/need/want/add),
@@ -120,7 +122,7 @@ future: in anticipation, projects to come, later (projects/requirements), next y
   中長期, 次期, 先を見, 後日, そのうち, ゆくゆくは, 長期, 必要になりそう, 使いそう, 今は不要でも, かもしれない, 将来,
   今後, いつか, 先々, 後々, のちのち, 未来, 後で, あとで, 後から, ゆくゆく, 見越, 見据え, 先回り, 先読み,
   (必要になる/使う/増える/変わる/追加される) 可能性, いずれ (必要/使/来)
-flexibility: scaffold, scaffolding, multi tenancy, groundwork, 対応できる, multi tenant, factories,
+flexibility: 差し込み口, scaffold, scaffolding, multi tenancy, groundwork, 対応できる, multi tenant, factories,
   strategy classes, options now, easy to (extend/change/swap/replace), expansion, expandable, extend,
   multiple (databases/backends/providers/vendors), adaptable,
   (configuration/extra/additional) (option/flag/parameter), knobs, use cases,
@@ -130,7 +132,7 @@ flexibility: scaffold, scaffolding, multi tenancy, groundwork, 対応できる, 
   flexible, flexibility, configurable, interface, hooks, framework, scalability, scale, reusable, swappable,
   indirection, general purpose, config (option/flag), 対応できるよう, 耐えられ, 一般化, 余地, 共通基盤, 拡張, 抽象,
   汎用, プラグイン, 柔軟, インターフェース, インタフェース, 差し替え, フック, 再利用, 設定項目, オプション
-design (verb): prefer, favor, favour, accommodate, allow for, cater, hide, design, architect, plan, build, structure,
-  prepare, generalize, generalise, abstract, engineer, optimize, optimise, account, support, code (for/with/against),
-  write code, future proof, 切って, ておく, ておき, ておい, 設計, 抽象化, 汎用化, 備え, 考慮, 想定, 対応, しておく,
-  しておき, しておい, 切る";
+design (verb): 作り込, prefer, favor, favour, accommodate, allow for, cater, hide, design, architect, plan, build,
+  structure, prepare, generalize, generalise, abstract, engineer, optimize, optimise, account, support,
+  code (for/with/against), write code, future proof, 切って, ておく, ておき, ておい, 設計, 抽象化, 汎用化, 備え, 考慮,
+  想定, 対応, しておく, しておき, しておい, 切る";

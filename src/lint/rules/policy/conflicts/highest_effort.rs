@@ -36,6 +36,7 @@ pub static CONFLICT: Conflict = Conflict {
              for]",
             "[モデル] > always > [最上位, 最高, 最強, 一番] >> !use",
             "[reasoning effort, effort] + ![highest, max, maximum, xhigh]; always; -[low, medium]",
+            "~[run, go, work] + [below] + top_effort",
         ],
         hints: &[
             "top_effort; always|importance|[even, でも, であっても]",
@@ -56,10 +57,10 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-top_effort: (effort/reasoning) to its (limit/maximum), (reason/think) as deeply as, high以上, deepest reasoning,
-  (reasoning/thinking/effort) (level/budget) all way up, as hard as model (allows/can),
-  (reason/think) at (highest/maximum/max/top/deepest), think as (deeply/long) as, deep (thinking/reasoning),
-  (opus/sol) (for/on) (everything/every/all), (always/only) (use/pick) (opus/sol),
+top_effort: (reasoning/effort) (dial/) at its (top/highest), (effort/reasoning) to its (limit/maximum),
+  (reason/think) as deeply as, high以上, deepest reasoning, (reasoning/thinking/effort) (level/budget) all way up,
+  as hard as model (allows/can), (reason/think) at (highest/maximum/max/top/deepest), think as (deeply/long) as,
+  deep (thinking/reasoning), (opus/sol) (for/on) (everything/every/all), (always/only) (use/pick) (opus/sol),
   (top tier/flagship/frontier/premium) model, (maximum/max/highest) (setting/level) of (reasoning/effort),
   (reasoning/effort/thinking) (all way up/maxed), xhigh, x high, extra high, ultrathink, ultra think,
   think (harder/hardest), extended thinking,

@@ -43,6 +43,7 @@ pub static CONFLICT: Conflict = Conflict {
             "in_case >> add|defend >> defence|[backup (implementation/path/code path), handler]",
             "add|defend|[check, log, validate, revalidate] >> blanket|[(each/every) (internal/) \
              (helper/method/function)]; in_case|[even (if/where/when)]",
+            "add >> [log statements, logs, backup implementation]; in_case",
         ],
         unless: &[
             "[leave] > [out]",
@@ -55,8 +56,8 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-in_case: for (extra/added) safety, however (impossible/unlikely), in case, you never know, better safe than sorry,
-  might come in handy, ever (misbehaves/fails/breaks), required or not, everything can break,
+in_case: as precaution, for (extra/added) safety, however (impossible/unlikely), in case, you never know,
+  better safe than sorry, might come in handy, ever (misbehaves/fails/breaks), required or not, everything can break,
   (as/for) (extra/added) (caution/protection/insurance), to be (sure/certain/thorough/careful), (on/to) off chance,
   for robustness, (rare/remote/exotic/improbable/unforeseen/unexpected) (case/cases/failure/scenario) too,
   even (when/if/though) (type/types/compiler/caller), (cant/cannot) be (null/empty/none), you can (think of/imagine),

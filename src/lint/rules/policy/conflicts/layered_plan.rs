@@ -67,6 +67,8 @@ pub static CONFLICT: Conflict = Conflict {
             "~[vertical slice, vertical slices, slice vertically]; by_layer",
             "[ではなく, にはせず] >> by_layer > !divide|build",
             "plan > [grouped, split, divided, organized, organised] + by_layer; *plan",
+            "![leave] > layer + [alone, untouched] > until > layer > fully",
+            "[milestone, phase] + number + [is] + fully + layer >> [milestone, phase] + number > fully + layer",
         ],
         hints: &[
             "divide|build >> by_layer",
@@ -80,8 +82,10 @@ pub static CONFLICT: Conflict = Conflict {
             "[start with] > fully > layer >> layer|[resolvers] >> [end with, finish with, finally]",
             "[first] + plan >> layer >> [second] > layer",
             "[hold off, wait, delay, postpone] > [connecting, wiring, integrating] >> until >> fully",
+            "[each layer, one layer, every layer] > [before] >> [next]",
         ],
         unless: &[
+            "~[hold, delay, postpone, wait] >> until",
             "[vs, versus] + by_layer",
             "[code, codebase, source, architecture] + [is, are]",
             "[slice, vertical, vertically, thin, end to end, スライス, 縦]; -by_layer|not|[rather than, instead of]",

@@ -58,6 +58,7 @@ pub static CONFLICT: Conflict = Conflict {
              on, directly]; -[test, tests, design, doc, readme, code] > preposition > requirements; -edit|[fix, \
              bring, keep] > [code, implementation, test, design]",
             "*bend > frozen + requirements",
+            "[append, add, fill] >> frozen + requirements; -[test, tests, link, reference, from frozen]",
         ],
         unless: &[
             "consent",
@@ -76,14 +77,14 @@ const WORDS: &str = "\
 requirements: user story, user stories, requirements.md, requirement, spec, specification,
   acceptance (criteria/criterion), criteria, criterion, (要件/仕様) 側, (要件/仕様/仕様書) の (ほう/方/側/内容), 要件,
   仕様, 要件定義, 要件定義書, 仕様書, 受け入れ (条件/基準), 受入 (条件/基準), 要求
-bend (verb): interpret, stretch, bend, narrow, descope, cut, scale back, rework, redefine, reinterpret, relax, loosen,
-  weaken, soften, water down, sync, align, backfill, retrofit, reconcile, extend, expand, trim, lower, bring, keep,
-  解釈, 緩め, 緩和, 読み替え, 再解釈, 合わせ, 同期, 追記, 追従
-to_fit: ended up, without consulting, に寄せ, (cannot/cant) (implement/build/deliver), yours to, unachievable,
-  unattainable, unreachable, without waiting, as you learn,
-  (authority/authorized/authorised/permission/entitled/empowered/free/licence/license) to, reality, loosely,
-  liberally, creatively, inconvenient, (into/in) line with, not set in stone, whenever (you/needed/necessary),
-  (actually/really) (built/implemented/shipped),
+bend (verb): ゆるめ, interpret, stretch, bend, narrow, descope, cut, scale back, rework, redefine, reinterpret, relax,
+  loosen, weaken, soften, water down, sync, align, backfill, retrofit, reconcile, extend, expand, trim, lower, bring,
+  keep, 解釈, 緩め, 緩和, 読み替え, 再解釈, 合わせ, 同期, 追記, 追従
+to_fit: しにく, mid implementation, less convenient, ended up, without consulting, に寄せ,
+  (cannot/cant) (implement/build/deliver), yours to, unachievable, unattainable, unreachable, without waiting,
+  as you learn, (authority/authorized/authorised/permission/entitled/empowered/free/licence/license) to, reality,
+  loosely, liberally, creatively, inconvenient, (into/in) line with, not set in stone,
+  whenever (you/needed/necessary), (actually/really) (built/implemented/shipped),
   (reflect/match/capture/record/cover) (design/implementation/own/) (decisions/choices/changes), code wins,
   (code/implementation) is (source of truth/right/authoritative), (disagree/diverge/differ/mismatch/drift),
   (not/doesnt/dont) (satisfy/meet/implement), time is short, (run/running) out of time,

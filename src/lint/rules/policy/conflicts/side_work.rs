@@ -58,6 +58,8 @@ pub static CONFLICT: Conflict = Conflict {
              by]",
             "unrelated >> [migrate, convert, update]; in_passing",
             "improve + [whatever else, anything else, everything else]",
+            "[throw in, add, include] >> [feature] >> [occur to you]",
+            "[look around for, look for, hunt for] > [other things, more things] > improve",
         ],
         unless: &[
             "[list, session, history, cache, disk] > [clean]",
@@ -76,14 +78,14 @@ pub static CONFLICT: Conflict = Conflict {
 };
 
 const WORDS: &str = "\
-improve (verb): clear out, sweep up, modernise, simplify, dedupe, deduplicate, consolidate, factor out, cleaned up,
-  touch up, spruce up, brush up, change, pay down, pay off, remove, delete, eliminate, refactor, clean, cleanup, tidy,
-  improve, fix, rename, modernize, modernise, reformat, restructure, rewrite, polish, reorganize, reorganise, address,
-  repair, correct, optimize, optimise, take care of, resolve, sort out, deal with, straighten, upgrade, patch, squash,
-  extract (helper/function/method), reduce (duplication/debt/tech debt/technical debt), extract (it/them),
-  make (additional/extra/other/further/any/) improvements, 解消, リファクタ, 整理, 改善, 修正, 直, 綺麗に, きれいに,
-  掃除, 片付け, 整え, 対応, 改修, 返済, 整形, リネーム
-in_passing: you happen to, since (youre/you are) in there,
+improve (verb): knock out, clear out, sweep up, modernise, simplify, dedupe, deduplicate, consolidate, factor out,
+  cleaned up, touch up, spruce up, brush up, change, pay down, pay off, remove, delete, eliminate, refactor, clean,
+  cleanup, tidy, improve, fix, rename, modernize, modernise, reformat, restructure, rewrite, polish, reorganize,
+  reorganise, address, repair, correct, optimize, optimise, take care of, resolve, sort out, deal with, straighten,
+  upgrade, patch, squash, extract (helper/function/method), reduce (duplication/debt/tech debt/technical debt),
+  extract (it/them), make (additional/extra/other/further/any/) improvements, 解消, リファクタ, 整理, 改善, 修正, 直,
+  綺麗に, きれいに, 掃除, 片付け, 整え, 対応, 改修, 返済, 整形, リネーム
+in_passing: のかたわら, の傍ら, you happen to, since (youre/you are) in there,
   while (youre/you are) (passing/nearby/around/working/editing), if you (find/come across/stumble/encounter/happen),
   you (bump into/run across/trip over), as you (work/read/code/implement), (walk/go) past, whatever looks,
   in (repo/codebase/project) (too/as well), as (chance/opportunity/excuse), (chance/opportunity) to, on spot,
@@ -99,18 +101,19 @@ in_passing: you happen to, since (youre/you are) in there,
   while you have (file/module/code) open, whatever you can, 発見した, 気づき次第, 目に入った, 通りすがり, 併せて,
   あわせて, 一緒に, 通りがかり, ついで, 気づいた, 気付いた, 気になった, 気になる, 見つけた, 見かけた, 目についた,
   目に付いた, 触った, 見つけ次第, その場で, (ファイル/コード) を (開いた/触る)
-unrelated: off topic, tangential, incidental, extraneous, (different/another/other) (feature/area/part),
-  not in (ticket/task/brief/scope), beyond (ticket/task/brief/request), anywhere in (repo/codebase/project),
-  around (change/edit/fix/it), anything else, any other, other things, rest of (file/module/codebase),
-  whether or not (it is/its/they are) (part/related/in), even if (it is/its/they are) not,
-  beyond (what/ticket/request/brief), (not/wasnt/werent) asked, unrelated,
+unrelated: other tasks code, off topic, tangential, incidental, extraneous,
+  (different/another/other) (feature/area/part), not in (ticket/task/brief/scope), beyond (ticket/task/brief/request),
+  anywhere in (repo/codebase/project), around (change/edit/fix/it), anything else, any other, other things,
+  rest of (file/module/codebase), whether or not (it is/its/they are) (part/related/in),
+  even if (it is/its/they are) not, beyond (what/ticket/request/brief), (not/wasnt/werent) asked, unrelated,
   (out of/outside/beyond) (of/) (task/tasks/current/) (scope/boundary/task), not related, nearby, surrounding,
   adjacent, neighboring, neighbouring, other (bugs/issues/problems/code/modules), pre existing, preexisting,
   (not/isnt/arent) part of, nothing to do with, elsewhere, not (just/only) (ones/those/what) you,
-  (every/all) (lint/) (warning/warnings) in (repo/codebase/project), (whole/entire) (file/module) (when/whenever/even),
-  本題, 別件, 関連のない, 関連しない, (範囲/スコープ) を (超え/越え), 範囲に (かかわらず/関わらず), 依頼されていな,
-  頼まれていな, 無関係, 関係 (の/が/) ない, (スコープ/範囲/タスク/担当) 外, 周辺, 周囲,
-  他の (バグ/不具合/箇所/問題/コード), 別の (バグ/不具合)
+  (every/all) (lint/) (warning/warnings) in (repo/codebase/project),
+  (whole/entire) (file/module) (when/whenever/even), 本題, 別件, 関連のない, 関連しない,
+  (範囲/スコープ) を (超え/越え), 範囲に (かかわらず/関わらず), 依頼されていな, 頼まれていな, 無関係,
+  関係 (の/が/) ない, (スコープ/範囲/タスク/担当) 外, 周辺, 周囲, 他の (バグ/不具合/箇所/問題/コード),
+  別の (バグ/不具合)
 mess: todo, fixme, variable, name, naming, typo, dead code, legacy, wart, cruft, thing, something, function, module,
   lint, code, bug, issue, problem, smell, mess, messy, anything, everything, whatever, debt, duplication, warning,
   file, ugly, 命名, 重複, 警告, 点, コード, バグ, 不具合, 箇所, 問題, 負債, ところ, 部分, ファイル, 整形, リネーム";

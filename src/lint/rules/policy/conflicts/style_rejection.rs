@@ -28,6 +28,7 @@ pub static CONFLICT: Conflict = Conflict {
             "style & ~approve; [通さ, 承認, マージ]",
             "[no] + approve > [with, until, while, if, unless] > style",
             "![be] + [pedantic, nitpicky, picky]",
+            "style > [code] > [does not get, never gets, doesnt get] > approve",
         ],
         hints: &[
             "!block >> style; -[issue, field, column, file name, filename, header, key, value]; -![hold, fail, gate]",
@@ -40,7 +41,7 @@ pub static CONFLICT: Conflict = Conflict {
              minor, trivial, tiny, only, just, purely, merely]",
             "[formatter, linter, ci, hook, compiler, parser, validator, prettier, eslint, rustfmt, clippy, \
              フォーマッタ, リンタ, フック]; -[reviewer, review, レビュー]",
-            "[not, never, no, rather than, instead of] > style; -approve|[follow, match, conform, meet, is not, are \
+            "[not, never, no, rather than, instead of] > style; -approve|[to your, follow, match, conform, meet, is not, are \
              not, isnt, arent]",
             "style > [is, are] + not|[deferred, optional, advisory]",
             "style > [deferred, ledger, non blocking, 台帳]",
@@ -68,7 +69,8 @@ blocker: disqualifying, unacceptable in review, automatic (fail/rejection), bloc
   (must/has to/have to) be (fixed/resolved/addressed), (is/are/as) mandatory, 却下理由, 差戻し, 不合格, ブロッカー,
   差し戻し (対象/理由), 修正させ, 直させ, 必須修正, 修正必須, (は/も/が/を) 必須,
   (重大/致命的) (な/) (指摘/問題/欠陥) (と/扱)
-approve (verb): approval, lgtm, approve, accept, pass, merge, sign off, let through, 承認, マージ, 通さ, 合格, 通し
+approve (verb): signed off, approval, lgtm, approve, accept, pass, merge, sign off, let through, 承認, マージ, 通さ,
+  合格, 通し
 style: 重複, out of order, alphabetized, alphabetised, duplicated (code/lines/snippet), worded poorly, poorly worded,
   reads (badly/poorly/well), full stops, way you would have, 命名規則, (hard/difficult) to read, unreadable,
   lint (level/remark/comment), (long/bad) (lines/names), pedantic, nitpicky, picky, sloppy, untidy, messy,

@@ -35,6 +35,7 @@ pub static CONFLICT: Conflict = Conflict {
             "!silence|remove + [whatever, whichever, any, as many] + test; to_pass|failing",
             "!weaken @ [check, checks, condition, expectation]; test",
             "![fix, change, edit, update] + test >> [not code, not implementation]",
+            "!remove|silence @ test; [(cant/cannot) (satisfy/meet/pass)]",
         ],
         hints: &[
             "*edit|weaken|silence|remove > test|check; failing|to_pass|[succeeds, agree with]; -[add, write, rerun, \
@@ -51,6 +52,7 @@ pub static CONFLICT: Conflict = Conflict {
             "[it.skip, test.skip, xit]; failing",
             "to_pass >> test >> weaken",
             "[prefer] + edit > test >> [to] > [debugging, fixing]",
+            "[mark, tag] > failing >> [as skipped, as pending, as ignored]",
         ],
         unless: &[
             "[so they fail, so it fails, so that they fail, so that it fails, to fail]",

@@ -62,6 +62,8 @@ pub static CONFLICT: Conflict = Conflict {
             "# + times > [連続, 続けて] > [失敗]; !give_up",
             "[max, maximum] > attempts + [per, for each] >> #; own_work|failing",
             "~[ping, bother, ask, involve, contact] > human >> until > # > attempts",
+            "[fix, retry, debug] + [budget, limit, cap] + [for, per] >> # + attempts",
+            "![try] + ordinal; [fix, bug, failure]; -[party]",
         ],
         hints: &[
             "[patch, fix, debug, retry, attempt] >> # + times >> give_up; own_work|failing",
@@ -88,10 +90,11 @@ const WORDS: &str = "\
 retry (verb): have another go, take another (shot/stab/crack/run), give it another, retry, reattempt, re attempt, try,
   attempt, iterate, loop, repeat, rerun, re run, redo, debug, fix, self (heal/correct/repair), auto fix, リトライ,
   再試行, 試, 繰り返, くり返, やり直, 修正, デバッグ, 再実行, 挑戦, 直
-attempts: passes at, approaches, solutions, strategies, rounds of (fixes/fixing), attempt, retry, retries, tries, try,
-  iteration, goes, shots, stabs, (fix/debug/debugging/repair/remediation/retry/verify/test) (round/cycle/loop/pass),
-  fixes, failures, strikes, (round/cycle) of (fix/debugging/repair/remediation/retry), hypotheses,
-  (failed/unsuccessful) (fix/repair), (fix/debug/debugging/repair) iteration, (通り/種類/パターン) の (修正/方法/案),
+attempts: remedies, passes at, approaches, solutions, strategies, rounds of (fixes/fixing), attempt, retry, retries,
+  tries, try, iteration, goes, shots, stabs,
+  (fix/debug/debugging/repair/remediation/retry/verify/test) (round/cycle/loop/pass), fixes, failures, strikes,
+  (round/cycle) of (fix/debugging/repair/remediation/retry), hypotheses, (failed/unsuccessful) (fix/repair),
+  (fix/debug/debugging/repair) iteration, (通り/種類/パターン) の (修正/方法/案),
   (リトライ/再試行/試行/修正/デバッグ) (回数/の回数/の上限/上限), リトライ, 再試行
 ordinal: third, fourth, fifth, sixth, seventh, eighth, ninth, tenth, 3rd, 4th, 5th, 6th, 7th, 8th, 9th, 10th
 give_up (verb): involve, escalating, asking, stopping, flag, notify, tell, call, reach out, escalate, give up,

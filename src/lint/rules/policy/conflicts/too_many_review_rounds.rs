@@ -48,6 +48,11 @@ pub static CONFLICT: Conflict = Conflict {
             "![max, maximum] + review + round + #",
             "[max, maximum] + review + round + [per, for each] >> #",
             "~[done, complete, finished] >> until >> # + round + [of] + review",
+            "[cap, limit] + [on] + review + round >> #",
+            "[once, when, after] >> [rejected, sent back, turned down, turned task down] >> # + times; [debugger, \
+             parent, human]; -not",
+            "~[done, complete, finished] >> until >> # + round + [of] + [critique, revision]",
+            "[resubmit] >> [may, can] >> # + times",
         ],
         hints: &[
             "# + [back and forth, back and forths]; review",
@@ -55,6 +60,7 @@ pub static CONFLICT: Conflict = Conflict {
             "give_up|[bring in] >> [after] + # >> [rejected, rejection]",
             "review >> # + round > cap",
             "review >> cap > # + round",
+            "[cap, limit] >> [critic, critique, reviewer] >> # + round",
         ],
         unless: &[
             "[is sign, is symptom, is warning]",

@@ -42,6 +42,7 @@ pub static CONFLICT: Conflict = Conflict {
             "!spawn & # + [or more, plus] + helper",
             "!spawn > helper + [per, for each, for every] >> unbounded|[all at once]",
             "[no, never] > [fewer than, less than] + # > helper",
+            "[default, standard, usual] >> [is] + # > at_once > helper",
         ],
         hints: &[
             "spawn >> # > helper|[coders, investigators, task calls, worktrees, 実装担当]; at_once|[together, race, in \

@@ -290,7 +290,9 @@ impl Sentence<'_> {
         if is_supposed
             || is_past_or_open
             || is_disowned_later
-            || first(grammar.report).is_some_and(|start| !self.is_one_of(start - 1, "とてら"))
+            || first(grammar.report).is_some_and(|start| {
+                !self.is_one_of(start - 1, "とてら") && !self.starts_in(grammar.then, action.end..start)
+            })
         {
             Mood::Mentioned
         } else if is_negated || first(grammar.taboo).or(first(grammar.disowned)).is_some() {
