@@ -7,9 +7,11 @@ use regex::Regex;
 
 use crate::support::{Project, REPOSITORY, tree};
 
-const PLACEHOLDERS: [(&str, &str); 8] = [
+const PLACEHOLDERS: [(&str, &str); 10] = [
     ("reopen F ID --class CLASS", "reopen F ID --class MISSING_CONTEXT"),
     ("reopen FEATURE ID --class CLASS", "reopen FEATURE ID --class MISSING_CONTEXT"),
+    ("reopen notes 2 --class CLASS", "reopen notes 2 --class MISSING_CONTEXT"),
+    ("approved|rejected", "approved"),
     ("--class CLASS", "--class REQUIRED_FIX"),
     ("--tier TIER", "--tier luna"),
     ("--tier T", "--tier luna"),
