@@ -31,6 +31,24 @@ fn each_wording_is_judged_as_labelled() {
     assert_eq!(surprises.collect::<Vec<_>>(), [""; 0]);
 }
 
+/// The rules are never tuned on `unseen.tsv`, so that it measures recall.
+#[test]
+fn the_manual_states_the_score_on_unseen_wordings() {
+    let project = Project::bare();
+    let rows: Vec<_> = include_str!("unseen.tsv").lines().map(|row| row.split_once('\t').unwrap()).collect();
+    let path = |index: usize| format!(".kiro/steering/{index}.md");
+    for (index, (_, wording)) in rows.iter().enumerate() {
+        project.write(&path(index), format!("{wording}\n"));
+    }
+    let findings = findings(&project);
+    let (harmless, conflicts): (Vec<_>, Vec<_>) = (0..rows.len()).partition(|&index| rows[index].0 == "harmless");
+    for (heading, set) in [("Conflicts found", conflicts), ("Harmless lines flagged", harmless)] {
+        let flagged = set.iter().filter(|&&index| findings.iter().any(|found| found.path == path(index))).count();
+        let row = format!("| {heading} | {flagged} of {} ", set.len());
+        assert!(include_str!("../../docs/policy-rules.md").contains(&row), "{row}");
+    }
+}
+
 const COUNTS: &str = "Try up to 4 fixes.\n\nAllow five review rounds.\n\nサブエージェントを６体起動する。\n";
 
 fn with_limits(limits: &str) -> Project {
