@@ -10,7 +10,7 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value};
 use regex::Regex;
 
-use super::functions::{self, Scope, SharedRun};
+use super::functions::{self, Scope};
 use super::{Rendered, header, source_map};
 use crate::config::{Layer, Source, Sources};
 use crate::error::{Error, Result, closest};
@@ -22,7 +22,6 @@ const MAX_OUTPUT_BYTES: usize = 1 << 20;
 pub struct Engine {
     environment: Environment<'static>,
     sources: Arc<Sources>,
-    run: SharedRun,
 }
 
 /// One file's share of a template name.
@@ -71,8 +70,8 @@ impl Engine {
         for (name, value) in globals {
             environment.add_global(name, value);
         }
-        let run = functions::register(&mut environment, &sources);
-        Self { environment, sources, run }
+        functions::register(&mut environment, &sources);
+        Self { environment, sources }
     }
 
     /// Renders `templates` one after another, with a blank line between them.
@@ -81,12 +80,10 @@ impl Engine {
         let source = includes.join("\n\n");
         let entry = templates.first().and_then(|name| self.sources.get(name)).map(|stack| &stack.body.file);
         let entry = entry.map_or("", String::as_str);
-        self.run.start(scope);
-        let (text, spans) = self
-            .environment
-            .template_from_str(&source)
-            .and_then(|template| template.render_with_spans(scope.variables.clone()))
-            .map_err(|error| self.explain(&error, entry))?;
+        let (result, trace) = functions::traced(scope, || {
+            self.environment.template_from_str(&source)?.render_with_spans(scope.variables.clone())
+        });
+        let (text, spans) = result.map_err(|error| self.explain(&error, entry))?;
         if text.len() > MAX_OUTPUT_BYTES {
             let part = spans.iter().find(|span| span.output_range().end > MAX_OUTPUT_BYTES);
             let error = Error::failed(format!("the output grows past the limit of {} MiB", MAX_OUTPUT_BYTES >> 20));
@@ -94,7 +91,6 @@ impl Engine {
             let (file, line) = place.map_or((entry, 1), |(source, line)| (&source.file, line));
             return Err(error.in_file(file).at_line(line).help("look for a loop that repeats too often"));
         }
-        let trace = self.run.finish();
         let mut rendered = source_map::lines_with_origins(&self.sources, &text, &spans);
         rendered.fragments = trace.fragments;
         rendered.loads = trace.loads;
@@ -103,8 +99,7 @@ impl Engine {
 
     /// Renders one value of a header, which stands at `line` of `file`.
     pub fn render_value(&self, text: &str, scope: &Scope, file: &str, line: usize) -> Result<String> {
-        self.run.start(scope);
-        let rendered = self.environment.render_str(text, scope.variables.clone());
+        let (rendered, _) = functions::traced(scope, || self.environment.render_str(text, scope.variables.clone()));
         rendered.map_err(|error| self.explain(&error, file).in_file(file).at_line(line))
     }
 

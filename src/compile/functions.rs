@@ -1,6 +1,7 @@
 //! The functions that templates call, and the record of what one rendering reached.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::cell::RefCell;
+use std::sync::Arc;
 
 use minijinja::value::Kwargs;
 use minijinja::{Environment, Error, ErrorKind, Value};
@@ -39,47 +40,34 @@ struct Run {
     trace: Trace,
 }
 
-/// The rendering in progress, shared with the template functions.
-#[derive(Clone, Default)]
-pub struct SharedRun(Arc<Mutex<Run>>);
-
-impl SharedRun {
-    pub fn start(&self, scope: &Scope) {
-        *self.lock() = Run { scope: scope.clone(), trace: Trace::default() };
-    }
-
-    pub fn finish(&self) -> Trace {
-        std::mem::take(&mut self.lock().trace)
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Run> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+thread_local! {
+    /// The rendering in progress on this thread, which the template functions read and add to.
+    static RUN: RefCell<Run> = RefCell::default();
 }
 
-pub fn register(environment: &mut Environment<'static>, sources: &Arc<Sources>) -> SharedRun {
-    let run = SharedRun::default();
-    let shared = || (run.clone(), Arc::clone(sources));
+/// Calls `render` with `scope` in force, and returns what it reached.
+pub fn traced<T>(scope: &Scope, render: impl FnOnce() -> T) -> (T, Trace) {
+    RUN.set(Run { scope: scope.clone(), trace: Trace::default() });
+    (render(), RUN.take().trace)
+}
 
-    let (state, _) = shared();
-    environment.add_function("_enter", move |name: &str| state.lock().enter(name));
-    let (state, _) = shared();
-    environment.add_function("_leave", move || state.lock().leave());
-    let (state, known) = shared();
+pub fn register(environment: &mut Environment<'static>, sources: &Arc<Sources>) {
+    environment.add_function("_enter", |name: &str| RUN.with_borrow_mut(|run| run.enter(name)));
+    environment.add_function("_leave", || RUN.with_borrow_mut(Run::leave));
+    let known = Arc::clone(sources);
     environment.add_function("skill", move |name: &str, arguments: Option<&str>, options: Kwargs| {
-        state.lock().skill(&known, name, arguments, flag(&options, "next")?)
+        RUN.with_borrow_mut(|run| run.skill(&known, name, arguments, flag(&options, "next")?))
     });
-    let (state, _) = shared();
-    environment.add_function("subagent", move |name: &str, options: Kwargs| {
-        state.lock().subagent(name, flag(&options, "next")?)
+    environment.add_function("subagent", |name: &str, options: Kwargs| {
+        RUN.with_borrow_mut(|run| run.subagent(name, flag(&options, "next")?))
     });
-    let (state, known) = shared();
+    let known = Arc::clone(sources);
     environment.add_function("file", move |path: &str, options: Kwargs| {
-        state.lock().file(&known, path, flag(&options, "optional")?)
+        RUN.with_borrow_mut(|run| run.file(&known, path, flag(&options, "optional")?))
     });
-    let (state, known) = shared();
+    let known = Arc::clone(sources);
     environment.add_function("template", move |path: &str, options: Kwargs| {
-        state.lock().template(&known, path, flag(&options, "optional")?)
+        RUN.with_borrow_mut(|run| run.template(&known, path, flag(&options, "optional")?))
     });
 
     environment.add_function("count", |number: u64, one: &str, many: &str| {
@@ -92,7 +80,6 @@ pub fn register(environment: &mut Environment<'static>, sources: &Arc<Sources>) 
     });
     environment.add_function("status_block", status_block);
     environment.add_filter("quote", |text: &str| serde_json::Value::from(text).to_string());
-    run
 }
 
 impl Run {

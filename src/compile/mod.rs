@@ -10,6 +10,7 @@ mod functions;
 mod header;
 mod memory;
 mod output;
+mod parallel;
 mod plugin;
 mod seeds;
 mod skills;
@@ -24,23 +25,28 @@ pub use output::{Content, Load, Origin, Output, Rendered};
 
 use self::engine::Engine;
 use self::functions::Scope;
+use self::parallel::Job;
 use crate::config::{Links, Settings, Sources};
 use crate::error::{Error, Result};
 use crate::files::RelPath;
 
 /// Everything that a project gets, sorted by path. Paths that `links` makes one file appear once.
 pub fn project(sources: &Sources, settings: &Settings, links: &Links) -> Result<Vec<Output>> {
-    let compiler = Compiler::new(sources, settings, Packaging::Project)?;
-    let mut outputs = memory::outputs(&compiler, links)?;
+    let compiler = &Compiler::new(sources, settings, Packaging::Project)?;
+    let mut jobs: Vec<Job> = vec![Box::new(|| memory::outputs(compiler, links))];
     for audience in audience::of_skills(settings, links) {
-        outputs.extend(skills::outputs(&compiler, &audience)?);
+        jobs.push(Box::new(move || skills::outputs(compiler, &audience)));
     }
-    for &target in &settings.targets {
-        outputs.extend(agents::outputs(&compiler, target)?);
-        outputs.extend(entries::outputs(&compiler, target)?);
-    }
-    outputs.extend(seeds::outputs(&compiler)?);
-    compiler.finish(outputs)
+    jobs.push(Box::new(|| {
+        let mut outputs = Vec::new();
+        for &target in &settings.targets {
+            outputs.extend(agents::outputs(compiler, target)?);
+            outputs.extend(entries::outputs(compiler, target)?);
+        }
+        Ok(outputs)
+    }));
+    jobs.push(Box::new(|| seeds::outputs(compiler)));
+    compiler.finish(parallel::run(jobs)?)
 }
 
 /// A marketplace with one plugin in it, as whole files from the marketplace's root.
