@@ -1,5 +1,6 @@
 //! Reading, writing and locking files, and the text formats that every layer meets.
 
+pub mod json;
 pub mod markdown;
 pub mod merge;
 mod mutex;

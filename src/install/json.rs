@@ -167,18 +167,7 @@ struct Parsed<'a> {
 impl<'a> Parsed<'a> {
     /// Comments and trailing commas are allowed, as some hosts allow them.
     fn new(text: &'a str) -> Result<Self> {
-        let syntax = ParseOptions {
-            allow_comments: true,
-            allow_trailing_commas: true,
-            allow_loose_object_property_names: false,
-            allow_missing_commas: false,
-            allow_single_quoted_strings: false,
-            allow_hexadecimal_numbers: false,
-            allow_unary_plus_numbers: false,
-            allow_bare_decimal_point_numbers: false,
-            allow_non_finite_numbers: false,
-            allow_extended_string_escapes: false,
-        };
+        let syntax = ParseOptions { allow_comments: true, allow_trailing_commas: true, ..crate::files::json::STRICT };
         let refuse = |cause: String| Error::refused(cause).help("correct the file; cf-gen only adds its entries to it");
         let collect = CollectOptions { comments: CommentCollectionStrategy::Off, tokens: true };
         let result = parse_to_ast(text, &collect, &syntax)

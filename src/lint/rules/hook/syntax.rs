@@ -2,6 +2,7 @@ use jsonc_parser::ast::Value;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
 use super::file::HookFile;
+use crate::files::json;
 use crate::lint::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -14,18 +15,7 @@ only the settings of Gemini CLI and Qwen Code may have comments.",
 };
 
 pub fn parse<'a>(file: &HookFile<'a>, findings: &mut Vec<Finding>) -> Option<Value<'a>> {
-    let strict = ParseOptions {
-        allow_comments: file.support.allows_comments,
-        allow_loose_object_property_names: false,
-        allow_trailing_commas: false,
-        allow_missing_commas: false,
-        allow_single_quoted_strings: false,
-        allow_hexadecimal_numbers: false,
-        allow_unary_plus_numbers: false,
-        allow_bare_decimal_point_numbers: false,
-        allow_non_finite_numbers: false,
-        allow_extended_string_escapes: false,
-    };
+    let strict = ParseOptions { allow_comments: file.support.allows_comments, ..json::STRICT };
     let parsed = parse_to_ast(&file.document.text, &CollectOptions::default(), &strict).inspect_err(|error| {
         let finding = file.finding(&RULE, &error.range(), format!("not valid JSON: {}", error.kind()));
         findings.push(finding.help(format!("until it is mended, {} runs no hook from this file", file.host)));
