@@ -37,14 +37,13 @@ pub fn project(sources: &Sources, settings: &Settings, links: &Links) -> Result<
     for audience in audience::of_skills(settings, links) {
         jobs.push(Box::new(move || skills::outputs(compiler, &audience)));
     }
-    jobs.push(Box::new(|| {
-        let mut outputs = Vec::new();
-        for &target in &settings.targets {
-            outputs.extend(agents::outputs(compiler, target)?);
+    for &target in &settings.targets {
+        jobs.push(Box::new(move || {
+            let mut outputs = agents::outputs(compiler, target)?;
             outputs.extend(entries::outputs(compiler, target)?);
-        }
-        Ok(outputs)
-    }));
+            Ok(outputs)
+        }));
+    }
     jobs.push(Box::new(|| seeds::outputs(compiler)));
     compiler.finish(parallel::run(jobs)?)
 }

@@ -22,11 +22,10 @@ impl Plan {
         let Some(found) = self.draft.read(path)? else {
             return self.draft.set(path, Some(wanted.text.clone().into_bytes()), absence(&recorded));
         };
-        let found_hash = hash_of(&found);
-        if found_hash == hash {
+        if found == wanted.text.as_bytes() || hash_of(&found) == hash {
             return Ok(());
         }
-        if !recorded.contains(&found_hash) {
+        if !recorded.contains(&hash_of(&found)) {
             let edit = || HandEdit::between(wanted, &readable(&found), 0, SourceState::of(recorded.iter(), &hash));
             if !self.overrules(path, conflict(path, &recorded, edit))? {
                 return Ok(());
