@@ -41,11 +41,13 @@ impl Rendered {
 
     /// For each line of `head`, where this text states the same key. A line without one goes with the line above.
     pub(super) fn origins_of_keys(&self, head: &str) -> Vec<Origin> {
-        let stated = |line: &str| {
-            let key = line.split([':', ' ']).next().filter(|key| !key.is_empty())?;
-            let mut lines = self.text.lines().zip(&self.origins);
-            lines.find_map(|(written, origin)| written.strip_prefix(key)?.starts_with(':').then_some(origin))
-        };
+        let mut first_stated = HashMap::new();
+        for (written, origin) in self.text.lines().zip(&self.origins) {
+            if let Some((key, _)) = written.split_once(':').filter(|(key, _)| !key.is_empty()) {
+                first_stated.entry(key).or_insert(origin);
+            }
+        }
+        let stated = |line: &str| first_stated.get(line.split([':', ' ']).next()?).copied();
         let origins = head.lines().scan(self.origins.first(), |above, line| {
             *above = stated(line).or(*above);
             above.cloned()
