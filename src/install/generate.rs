@@ -12,8 +12,7 @@ use crate::files::RelPath;
 
 /// The project around the current folder, which must have an install.
 pub fn installed_project() -> Result<Project> {
-    let root = Project::root_around(Path::new("."))?;
-    Project::installed().map_err(|error| unless_outdated(&root, error))
+    Project::installed().or_else(|error| Err(unless_outdated(&Project::root_around(Path::new("."))?, error)))
 }
 
 /// A newer cf-gen may have written keys and values that this one rejects. Its lock then has the error to show.

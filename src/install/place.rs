@@ -22,10 +22,11 @@ impl Plan {
         let Some(found) = self.draft.read(path)? else {
             return self.draft.set(path, Some(wanted.text.clone().into_bytes()), absence(&recorded));
         };
-        if found == wanted.text.as_bytes() || hash_of(&found) == hash {
+        let found_hash = if found == wanted.text.as_bytes() { hash.clone() } else { hash_of(&found) };
+        if found_hash == hash {
             return Ok(());
         }
-        if !recorded.contains(&hash_of(&found)) {
+        if !recorded.contains(&found_hash) {
             let edit = || HandEdit::between(wanted, &readable(&found), 0, SourceState::of(recorded.iter(), &hash));
             if !self.overrules(path, conflict(path, &recorded, edit))? {
                 return Ok(());

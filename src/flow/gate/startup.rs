@@ -62,13 +62,13 @@ pub fn was_tried(root: &Path, start: &str, ran: &str) -> Result<String, String> 
     };
     let telling: Vec<&str> =
         ran.lines().filter(|line| !HIDES_FAILURE.is_match(line) || KEEPS_OUTPUT.is_match(line)).collect();
-    match (tried_by(&telling.join("\n")), tried_by(ran)) {
-        (Some(command), _) => Ok(format!("the commands try `{command}`")),
-        (None, Some(command)) => {
-            Err(format!("the fences would pass even if `{command}` failed; run it once on a line of its own"))
-        }
-        (None, None) => Err(format!("\"Start\" shows `{}`, which no `sh cf-verify` fence runs", last.join(" "))),
+    if let Some(command) = tried_by(&telling.join("\n")) {
+        return Ok(format!("the commands try `{command}`"));
     }
+    Err(match tried_by(ran) {
+        Some(command) => format!("the fences would pass even if `{command}` failed; run it once on a line of its own"),
+        None => format!("\"Start\" shows `{}`, which no `sh cf-verify` fence runs", last.join(" ")),
+    })
 }
 
 /// Set-up steps, and lone words such as a key to press, count only if nothing else is shown.
