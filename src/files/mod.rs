@@ -12,5 +12,5 @@ pub mod yaml;
 
 pub use mutex::Mutex;
 pub use path::RelPath;
-pub use text::{LineEnding, MAX_FILE_BYTES, ReadError, Text, content_hash, read_bytes};
-pub use write::write_atomically;
+pub use text::{LineEnding, MAX_FILE_BYTES, ReadError, Text, content_hash, offset, read_bytes};
+pub use write::{remove_staged, write_atomically};

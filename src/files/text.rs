@@ -145,3 +145,8 @@ impl Display for ReadError {
         }
     }
 }
+
+/// Where `part`, a slice of `whole`, starts in it.
+pub fn offset(part: &str, whole: &str) -> usize {
+    part.as_ptr().addr().saturating_sub(whole.as_ptr().addr()).min(whole.len())
+}

@@ -2,9 +2,10 @@
 
 use super::claims::Roster;
 use super::edited_file::EditedFile;
-use super::{RunDir, stored, watch};
+use super::{RunDir, watch};
 use crate::config::Project;
 use crate::error::{Error, Result};
+use crate::files::remove_staged;
 use crate::policy::policy;
 use crate::spec::{DeferredItem, Feature, LEDGER_FILE, Ledger};
 
@@ -51,7 +52,7 @@ fn only_work_in_hand(project: &Project) -> Option<(String, Option<String>)> {
 /// The caller holds the mutex.
 pub(super) fn add(project: &Project, deferral: Deferral) -> Result<String> {
     let Deferral { description, kind, found_in, why, impact, timing } = deferral;
-    stored::sweep(&project.root, &project.settings.kiro_dir);
+    remove_staged(&project.settings.kiro_dir.under(&project.root));
     let mut ledger = EditedFile::open(&project.root, project.settings.kiro_dir.join(LEDGER_FILE)?)?;
     let next_id = |ledger: &EditedFile| Ledger::parse(&ledger.text.replace("\r\n", "\n")).next_id();
     let id = next_id(&ledger);

@@ -13,7 +13,7 @@ use super::state::{FLOW_FILE, Flow, History};
 use super::{Board, RunDir, Stage, stored};
 use crate::config::Project;
 use crate::error::{Error, Result};
-use crate::files::{Mutex, Text, read_bytes};
+use crate::files::{Mutex, Text, read_bytes, remove_staged};
 use crate::spec::{Feature, Plan, Task};
 
 /// Nothing is written before [`Session::commit`], so a refusal changes nothing.
@@ -31,7 +31,7 @@ impl<'p> Session<'p> {
     pub fn open(project: &'p Project, name: &str) -> Result<Self> {
         let feature = Feature::named(&project.root, &project.settings.kiro_dir, name)?;
         let _lock = RunDir::of(project).lock()?;
-        stored::sweep(&project.root, &feature.path);
+        remove_staged(&feature.path.under(&project.root));
         let roster = Roster::load(project)?;
         let flow_before = Flow::load(&project.root, &feature.path)?;
         let board = Board::load(project, feature, flow_before.clone(), roster.live.clone())?;

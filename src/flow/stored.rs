@@ -40,13 +40,3 @@ pub fn write(root: &Path, file: &RelPath, bytes: &[u8]) -> Result<()> {
     }
     write_atomically(&file.resolve(root)?.under(root), bytes).map_err(|error| Error::io("write", file, &error))
 }
-
-/// Removes what a killed [`write`] left in `folder`, before it is committed. The caller holds the mutex.
-pub(super) fn sweep(root: &Path, folder: &RelPath) {
-    let is_staged = |name: &str| name.starts_with(".cf-gen-") && name.ends_with(".tmp");
-    for entry in std::fs::read_dir(folder.under(root)).into_iter().flatten().flatten() {
-        if entry.file_name().to_str().is_some_and(is_staged) {
-            let _ = std::fs::remove_file(entry.path());
-        }
-    }
-}

@@ -7,6 +7,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 
 use super::Span;
 use super::prose::{char_before, leading};
+use crate::files::offset;
 
 /// The prefix of a token, the least length of its rest, and what it is.
 const TOKENS: &[(&str, usize, &str)] = &[
@@ -68,7 +69,7 @@ pub fn find(text: &str) -> Vec<Secret> {
         } else if &text[mark.range()] == PRIVATE_KEY {
             let body = leading(rest.trim_start_matches("\\n").trim_start(), "+/=");
             if body.len() >= 20 && !is_stand_in(body) {
-                let end = body.as_ptr() as usize - text.as_ptr() as usize + body.len();
+                let end = offset(body, text) + body.len();
                 secrets.push(Secret { span: mark.start()..end, kind: Some("a private key") });
             }
         } else if let Some(value) = assigned(rest, text[mark.range()].ends_with(' ')) {
@@ -113,7 +114,7 @@ pub fn redact(text: &str) -> Cow<'_, str> {
     let suspects =
         words.filter(|word| word.len() >= 12 && word.contains(|c: char| c.is_ascii_digit()) || is_mixed_case(word));
     let suspects = suspects.map(|word| {
-        let start = word.as_ptr().addr() - text.as_ptr().addr();
+        let start = offset(word, text);
         start..start + word.len()
     });
     let mut redacted = text.to_owned();

@@ -1,7 +1,8 @@
 //! Lists of ids, as in `_Requirements: 1.1, 2.1-2.3_` and `_Depends: 1.2_`.
 
 use super::id::Id;
-use super::syntax::{Span, after, fold, is_decoration, item_text, narrow, offset};
+use super::syntax::{Span, after, fold, is_decoration, item_text, narrow};
+use crate::files::offset;
 
 #[derive(Clone, Debug)]
 pub struct Reference {

@@ -3,6 +3,7 @@
 use super::reference::pieces;
 use super::syntax::{self, Span, after, fold, heading, is_decoration, says_none};
 use crate::files::markdown::Line;
+use crate::files::offset;
 
 #[derive(Debug, Default)]
 pub struct Roadmap {
@@ -68,7 +69,7 @@ fn dependencies(mut entry: &str, mut span: Span) -> Vec<Name> {
     let words = pieces(list).map(|piece| piece.trim_matches(is_decoration)).filter(is_name).filter_map(word);
     let names = words.map(|word| {
         span = span.narrowed(word, entry);
-        entry = &entry[syntax::offset(word, entry)..];
+        entry = &entry[offset(word, entry)..];
         Name { text: word.to_owned(), span }
     });
     names.collect()

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::files::markdown::Line;
+use crate::files::offset;
 
 pub const EMPHASIS: [char; 3] = ['*', '_', '`'];
 pub const COLONS: [char; 2] = [':', '：'];
@@ -41,11 +42,6 @@ impl Span {
     pub fn range(self) -> Range<usize> {
         self.start..self.end
     }
-}
-
-/// Where `part`, a slice of `whole`, starts in it.
-pub fn offset(part: &str, whole: &str) -> usize {
-    part.as_ptr().addr().saturating_sub(whole.as_ptr().addr()).min(whole.len())
 }
 
 /// The ASCII twin of a full-width character.

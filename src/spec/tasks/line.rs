@@ -2,6 +2,7 @@
 
 use super::Checkbox;
 use crate::files::markdown::Line;
+use crate::files::offset;
 use crate::spec::id::Id;
 use crate::spec::syntax::{self, after, is_decoration, narrow};
 
@@ -39,7 +40,7 @@ impl<'a> TaskLine<'a> {
         if let Some(item) = syntax::bullet(line.text).or_else(|| after(line.text.trim_start(), "-")) {
             let (mark, text) = syntax::checkbox(item.trim_start())?;
             let mut start = Self::numbered(line, mark, text, TaskForm::Standard)?;
-            let lead = &line.text[..syntax::offset(start.id.rest, line.text)];
+            let lead = &line.text[..offset(start.id.rest, line.text)];
             let is_spaced = lead.contains(" [") && text.trim_start_matches(['*', '\\']).starts_with(' ');
             if start.form == TaskForm::Standard && !(lead.trim_start().is_ascii() && is_spaced && mark.len() == 1) {
                 start.form = TaskForm::Mistyped;

@@ -6,6 +6,7 @@ use super::field::{FieldValue, TaskField, segments};
 use super::line::{TaskForm, TaskLine, split_parallel};
 use super::{Plan, Task};
 use crate::files::markdown::{Line, LineKind};
+use crate::files::offset;
 use crate::spec::id::Id;
 use crate::spec::reference::{Reference, Target, references};
 use crate::spec::syntax::{self, Labelled, Span, fold, heading, indent, is_prose};
@@ -176,7 +177,7 @@ impl<'a> Outline<'a> {
                 if is_known && reader.read(part, line, continuation().last()) {
                     rest = &following[continuation().len()..];
                 } else if position == 0 {
-                    body.push(&line.text[..syntax::offset(part, line.text) + part.len()]);
+                    body.push(&line.text[..offset(part, line.text) + part.len()]);
                 }
             }
         }
@@ -294,7 +295,7 @@ fn waves(text: &str, lines: &[Line]) -> Result<Vec<Vec<Reference>>, Span> {
     let graph: Graph = serde_json::from_str(json).map_err(|_| Span::of_line(first))?;
     let reference = |task: &serde_json::value::RawValue| {
         let written = task.get().trim_matches('"');
-        let start = syntax::offset(written, text);
+        let start = offset(written, text);
         let line = code.get(code.partition_point(|line| line.end <= start))?.number;
         let span = Span { line, start, end: start + written.len() };
         Some(Reference { text: written.to_owned(), target: Target::One(Id::task(written)?.key()), span })

@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use crate::config::AGENTS_MD;
-use crate::files::Text;
+use crate::files::{Text, offset};
 use crate::lint::document::{has_extension, resolve, split_path};
 use crate::lint::prose::{Layout, char_before};
 use crate::lint::{Document, Finding, Kind, Rule, Severity, Workspace};
@@ -59,7 +59,7 @@ impl Walk<'_> {
         let (mut line, mut counted_to) = (1, 0);
         for path in imports(text) {
             let Some(target) = resolve(split_path(file).0, path) else { continue };
-            let start = path.as_ptr() as usize - text.as_ptr() as usize;
+            let start = offset(path, text);
             line += text[counted_to..start].matches('\n').count();
             counted_to = start;
             let report = |message: String| match self.workspace.document(file) {
