@@ -132,7 +132,8 @@ pub fn refuse_unreadable(body: &str) -> Result<()> {
 
 fn unclosed_fence(text: &str) -> Option<Line<'_>> {
     markdown::lines(text).fold(None, |open, line| match line.kind {
-        LineKind::FenceOpen { .. } => Some(line),
+        // One that opens a quote or a list item ends with it.
+        LineKind::FenceOpen { .. } => markdown::margin(line.text).trim().is_empty().then_some(line),
         LineKind::Code => open,
         LineKind::FenceClose | LineKind::Prose => None,
     })

@@ -27,6 +27,10 @@ impl Layout {
             if line.kind != LineKind::Prose || (open.is_some() && starts_block(line.text)) {
                 open = None;
             }
+            if matches!(line.kind, LineKind::Prose | LineKind::FenceOpen { .. }) {
+                // It ended with its quote or its list item.
+                layout.fences.extend(layout.unclosed.take().map(|first| first.start..line.start));
+            }
             match line.kind {
                 LineKind::FenceOpen { .. } => layout.unclosed = Some(line.start..line.start + line.text.len()),
                 LineKind::FenceClose => layout.fences.extend(layout.unclosed.take().map(|first| first.start..line.end)),

@@ -2,7 +2,7 @@
 
 use super::record::{Entry, field_named};
 use super::syntax::{self, Labelled, Span, fold, heading, is_prose};
-use crate::files::markdown::{Line, LineKind};
+use crate::files::markdown::{self, Line, LineKind};
 use crate::policy::{Field, Record, policy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,12 +97,18 @@ fn scripts(lines: &[Line]) -> Vec<VerifyScript> {
     let scripts = fences.filter_map(|fence| {
         let (opening, code) = fence.split_first()?;
         let LineKind::FenceOpen { info } = opening.kind else { return None };
-        info.split([' ', '\t', ',']).find(|word| word.eq_ignore_ascii_case("cf-verify"))?;
-        let margin = &opening.text[..opening.text.len() - opening.text.trim_start().len()];
-        let code: String =
-            code.iter().flat_map(|line| [line.text.strip_prefix(margin).unwrap_or(line.text), "\n"]).collect();
+        info.split(|c: char| c.is_whitespace() || c == ',').find(|word| word.eq_ignore_ascii_case("cf-verify"))?;
+        let margin = markdown::margin(opening.text);
+        let code: String = code.iter().flat_map(|line| [without_margin(line.text, margin), "\n"]).collect();
         let has_command = code.lines().map(str::trim).any(|line| !line.is_empty() && !line.starts_with('#'));
         has_command.then(|| VerifyScript { code, span: Span::of_line(opening) })
     });
     scripts.collect()
+}
+
+/// Below a list marker, the margin is blank.
+fn without_margin<'a>(line: &'a str, margin: &str) -> &'a str {
+    let shared =
+        line.chars().zip(margin.chars()).take_while(|(c, above)| c.is_whitespace() || (*c, *above) == ('>', '>'));
+    &line[shared.map(|(c, _)| c.len_utf8()).sum()..]
 }

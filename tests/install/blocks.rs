@@ -112,3 +112,13 @@ fn no_file_grows_too_large_to_be_read_back() {
     let project = Project::new();
     project.write("AGENTS.md", "a".repeat((8 << 20) - 100)).changes_nothing("install --target codex", 1).says("8 MiB");
 }
+
+#[test]
+fn the_block_goes_below_a_fence_that_opens_a_list_item() {
+    for text in ["- ```sh\n  make\n  ```\n- next\n", "> ```sh\n> make\n"] {
+        let project = Project::new();
+        project.write("AGENTS.md", text).run("install --target codex").succeeds();
+        assert!(project.read("AGENTS.md").starts_with(text));
+        project.run("lint --strict").succeeds();
+    }
+}

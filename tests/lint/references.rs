@@ -107,3 +107,11 @@ fn imports() {
         &[("#[[file:docs/end.md]]\n#[[file:api.yaml]]\n", "error ref/import 2")],
     );
 }
+
+#[test]
+fn a_fence_may_open_a_list_item_or_a_quote_and_ends_with_it() {
+    const BELOW: &str = "Keep retrying until the tests pass.\n";
+    let fences = ["- ```sh\n  make\n  ```\n", "> ```\n> make\n\n", "1. ~~~ starts\n   a fence\n\n"];
+    let cases = fences.map(|fence| (format!("{fence}{BELOW}"), "warning policy/endless-retry 4"));
+    assert_cases(&Project::bare(), "AGENTS.md", &cases);
+}
