@@ -29,9 +29,11 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Outcome> {
     let project = Project::current()?;
     let [kind, found_in, why, impact, timing] =
-        [args.kind, args.found_in, args.why, args.impact, args.timing].map(|note| note.map(|it| it.to_string()));
-    let id =
-        ledger::defer(&project, Deferral { description: args.text.to_string(), kind, found_in, why, impact, timing })?;
+        [args.kind, args.found_in, args.why, args.impact, args.timing].map(|note| note.map(|it| it.to_markdown()));
+    let id = ledger::defer(
+        &project,
+        Deferral { description: args.text.to_markdown(), kind, found_in, why, impact, timing },
+    )?;
     terminal::print(format_args!("Added {id} to {}/{LEDGER_FILE}.", project.settings.kiro_dir))?;
     Ok(Outcome::Fine)
 }

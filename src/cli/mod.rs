@@ -31,6 +31,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+use clap::error::{ContextKind, ContextValue};
 
 use crate::error::{Error, ErrorKind, Result};
 
@@ -106,7 +107,7 @@ pub fn run() -> ExitCode {
     if let Some(code) = hook::intercept() {
         return code;
     }
-    match dispatch(Cli::parse()) {
+    match dispatch(Cli::try_parse().unwrap_or_else(|error| shortened(error).exit())) {
         Ok(Outcome::Fine) => ExitCode::SUCCESS,
         Ok(Outcome::Negative) => ExitCode::from(1),
         Err(error) => {
@@ -117,6 +118,16 @@ pub fn run() -> ExitCode {
             })
         }
     }
+}
+
+/// A value that is refused for its length would otherwise be printed whole.
+fn shortened(mut error: clap::Error) -> clap::Error {
+    if let Some(ContextValue::String(value)) = error.get(ContextKind::InvalidValue)
+        && value.chars().count() > 80
+    {
+        error.insert(ContextKind::InvalidValue, ContextValue::String(format!("{value:.60}…")));
+    }
+    error
 }
 
 fn dispatch(cli: Cli) -> Result<Outcome> {

@@ -1,6 +1,6 @@
 //! One feature as it stands: its flow, its plan, and where each packet is.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::claims::{self, Claim, Roster};
 use super::state::{Flow, History, Stop, StopCause, shell_word};
@@ -38,7 +38,8 @@ pub(super) enum Standing<'a> {
 pub(super) struct Order<'a> {
     board: &'a Board<'a>,
     left_open: HashSet<&'a str>,
-    has_set_aside: bool,
+    /// For the index of a task, the first open packet that is set aside: the task, or a child of it.
+    set_aside: BTreeMap<usize, &'a Task>,
     of_new: Schedule<'a>,
     of_left_open: Schedule<'a>,
 }
@@ -172,9 +173,17 @@ impl<'p> Board<'p> {
         let left_open: HashSet<&str> =
             self.flow.gates.last().iter().flat_map(|gate| &gate.left_open).map(|task| task.id.as_str()).collect();
         let is_settled = |task: &Task| task.is_done() || self.is_deferred(task);
+        let is_aside =
+            |task: &&Task| self.is_deferred(task) || left_open.contains(task.id.as_str()) && !task.is_optional;
+        let mut set_aside = BTreeMap::new();
+        for packet in self.open_packets().filter(is_aside) {
+            for task in self.plan.lineage(packet).take(2).filter(|task| !task.is_done()) {
+                set_aside.entry(task.index).or_insert(packet);
+            }
+        }
         Order {
             board: self,
-            has_set_aside: !left_open.is_empty() || self.open_packets().any(|packet| self.is_deferred(packet)),
+            set_aside,
             of_new: self.plan.schedule(|task| is_settled(task) || left_open.contains(task.id.as_str())),
             of_left_open: self.plan.schedule(is_settled),
             left_open,
@@ -223,15 +232,10 @@ impl<'a> Order<'a> {
         let plan = &self.board.plan;
         let schedule = if self.was_left_open(packet) { &self.of_left_open } else { &self.of_new };
         schedule.blocker(packet).or_else(|| {
-            self.has_set_aside.then_some(())?;
-            let named = plan.lineage(packet).flat_map(|task| &task.depends).filter_map(|it| plan.named(it)).flatten();
-            let named = named.map(|index| &plan.tasks[index]).filter(|task| !task.is_done());
-            let mut with_children =
-                named.flat_map(|task| task.children.iter().map(|&child| &plan.tasks[child]).chain([task]));
-            with_children.find(|task| {
-                let is_aside = self.board.is_deferred(task) || self.was_left_open(task) && !task.is_optional;
-                task.index < packet.index && task.is_packet() && !task.is_done() && is_aside
-            })
+            let named = plan.lineage(packet).flat_map(|task| &task.depends).filter_map(|it| plan.named(it));
+            let earlier = named.map(|range| range.start..range.end.min(packet.index)).filter(|range| !range.is_empty());
+            let mut aside = earlier.flat_map(|range| self.set_aside.range(range)).map(|(_, aside)| *aside);
+            aside.find(|aside| aside.index < packet.index)
         })
     }
 }

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::events::Ending;
+use super::numbering::Numbering;
 use super::state::Flow;
 use super::{RunDir, Stage, stored};
 use crate::config::Project;
@@ -101,7 +102,7 @@ impl Roster {
 }
 
 fn ending(claim: &Claim, stage: Stage, plan: &Plan) -> Option<Ending> {
-    match task_named(plan, &claim.packet) {
+    match task_named(plan, Numbering::of(plan).find(&claim.packet, &claim.title).unwrap_or(&claim.packet)) {
         Some(task) if task.is_done() => Some(Ending::Ticked),
         _ if stage == Stage::Evaluation => Some(Ending::GatePassed),
         Some(task) if task.is_packet() && stage.allows_claims() => None,

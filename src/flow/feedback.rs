@@ -19,7 +19,7 @@ pub fn record(project: &Project, feature: &str, class: FeedbackClass, text: &Not
         format!("Recorded {class}. {} is in stage `{}`.", session.feature.name, session.flow.stage)
     } else {
         let deferral = Deferral {
-            description: text.to_string(),
+            description: text.to_markdown(),
             kind: Some(class.to_string()),
             found_in: Some(format!("{}, human evaluation", session.feature.name)),
             why: Some("the human did not require it".to_owned()),

@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use super::claims::PARENT;
 use crate::error::{self, Error, Result};
+use crate::files::markdown;
 use crate::policy::same_keyword;
 
 const MAX_NOTE_CHARS: usize = 8000;
@@ -26,6 +27,12 @@ impl FromStr for Note {
             1..=MAX_NOTE_CHARS => Ok(Self(line)),
             _ => Err(format!("the text is longer than the limit of {MAX_NOTE_CHARS} characters")),
         }
+    }
+}
+
+impl Note {
+    pub fn to_markdown(&self) -> String {
+        markdown::escape(&self.0)
     }
 }
 

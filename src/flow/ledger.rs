@@ -11,6 +11,7 @@ use crate::spec::{DeferredItem, Feature, LEDGER_FILE, Ledger};
 
 const UNSTATED: &str = "not stated";
 
+/// Each part is Markdown.
 #[derive(Default)]
 pub struct Deferral {
     pub description: String,
@@ -79,7 +80,7 @@ pub fn entries_of<'a>(ledger: &'a Ledger, feature: &'a str) -> impl Iterator<Ite
 
 /// As a whole word, in any letter case.
 fn names(place: &str, feature: &str) -> bool {
-    let (place, feature) = (place.to_lowercase(), feature.to_lowercase());
+    let (place, feature) = (place.replace('\\', "").to_lowercase(), feature.to_lowercase());
     let continues_a_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
     // What follows is a task, whose id or word could be another feature's name.
     let parts: Vec<&str> = place.split(", task ").next().unwrap_or_default().split(&feature).collect();

@@ -86,7 +86,6 @@ impl Board<'_> {
 
     fn after_the_work(&self) -> String {
         let (gate, advance) = (self.command("gate", ""), self.command("advance", ""));
-        let quickstart = self.feature.file(DocumentKind::QuickStart.file_name());
         match self.flow.stage {
             Stage::Fixing => {
                 format!("add a task to tasks.md for each required fix that has none; once all are done, {gate}")
@@ -100,11 +99,13 @@ impl Board<'_> {
                     self.feature.file("tasks.md")
                 )
             }
-            _ if !quickstart.under(&self.project.root).exists() => {
-                format!("write {quickstart} with the kiro-validate-impl skill, then {gate}")
-            }
-            _ => gate,
+            _ => self.missing_quickstart().map(|write| format!("{write}, then {gate}")).unwrap_or(gate),
         }
+    }
+
+    pub(super) fn missing_quickstart(&self) -> Option<String> {
+        let name = DocumentKind::QuickStart.file_name();
+        (!self.has_file(name)).then(|| format!("write {} with the kiro-validate-impl skill", self.feature.file(name)))
     }
 
     /// Why `packet` cannot be claimed, and what to do about it.

@@ -7,16 +7,16 @@ use super::claims::Claim;
 use super::state::{Flow, FormerId};
 use super::{Board, stored};
 use crate::error::{Error, Result};
-use crate::spec::Plan;
+use crate::spec::{Plan, Task};
 
-struct Numbering<'a> {
+pub(super) struct Numbering<'a> {
     plan: &'a Plan,
     /// None for a title that several tasks share.
     by_title: HashMap<&'a str, Option<&'a str>>,
 }
 
 impl<'a> Numbering<'a> {
-    fn of(plan: &'a Plan) -> Self {
+    pub fn of(plan: &'a Plan) -> Self {
         let mut by_title = HashMap::new();
         for task in plan.tasks.iter().filter(|task| !task.title.is_empty()) {
             by_title.entry(task.title.as_str()).and_modify(|id| *id = None).or_insert(Some(task.id.as_str()));
@@ -25,7 +25,7 @@ impl<'a> Numbering<'a> {
     }
 
     /// The number that the task once known as `id` and `title` has now. None if it was reworded or removed.
-    fn find(&self, id: &str, title: &str) -> Option<&'a str> {
+    pub fn find(&self, id: &str, title: &str) -> Option<&'a str> {
         let in_place = self.plan.find(id).filter(|task| task.title == title);
         in_place.map(|task| task.id.as_str()).or_else(|| *self.by_title.get(title)?)
     }
@@ -63,6 +63,12 @@ impl Flow {
 }
 
 impl Board<'_> {
+    /// The packet that a worker means by the number that it claimed.
+    pub(super) fn claimed_packet(&self, typed: &str) -> Result<&Task> {
+        self.require_same_task(self.plan.find(typed).map_or(typed, |task| &task.id))?;
+        self.packet(typed)
+    }
+
     /// Refuses if the number `id` was claimed for a task that has another now.
     pub(super) fn require_same_task(&self, id: &str) -> Result<()> {
         let Some(Claim { title, .. }) = self.claim_on(id) else { return Ok(()) };

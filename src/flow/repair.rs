@@ -5,11 +5,12 @@ use std::path::Path;
 use jiff::Timestamp;
 
 use super::git::Git;
-use super::state::{FLOW_FILE, Flow, History, Reviews, shell_word};
+use super::state::{FLOW_FILE, Flow, History, Reviews, Stop, StopCause, shell_word};
 use super::{Board, Reply, RunDir, stored};
 use crate::config::Project;
 use crate::error::{Error, Result};
-use crate::files::{RelPath, Text, merge};
+use crate::files::{RelPath, Text, json, merge};
+use crate::policy::FeedbackClass;
 use crate::spec::Feature;
 
 pub fn repair(project: &Project, name: &str) -> Result<Reply> {
@@ -17,7 +18,7 @@ pub fn repair(project: &Project, name: &str) -> Result<Reply> {
     let _lock = RunDir::of(project).lock()?;
     let (root, file) = (&project.root, feature.file(FLOW_FILE));
     let text = stored::read_text(root, &file)?.unwrap_or_default();
-    if merge::conflict(&text, &file).is_none() {
+    if Flow::conflict(&text, &file).is_none() {
         return Ok(Reply::new(format!("{file} has no conflict."), Board::open(project, name)?.next_step()));
     }
     let side = |stage, between_markers| {
@@ -29,8 +30,10 @@ pub fn repair(project: &Project, name: &str) -> Result<Reply> {
                 .help("take the file from one of the branches, with `git checkout BRANCH -- FILE`"),
         })
     };
-    let [ours, theirs] = merge::sides(&text);
-    let joined = join(side(":2", ours)?, side(":3", theirs)?);
+    let [ours, theirs] = json::two_readings(&text).unwrap_or_else(|| merge::sides(&text));
+    let mut joined = join(side(":2", ours)?, side(":3", theirs)?);
+    let limit = usize::from(project.settings.limits.fix_attempts.get());
+    joined.packets.values_mut().for_each(|history| trip_if_due(history, limit));
     stored::write_json(root, &file, &joined)?;
     let said = format!("Joined both sides of {file}. The stage is `{}`.", joined.stage);
     Ok(Reply::new(said, format!("`git add {}`", shell_word(file.as_str()))))
@@ -41,7 +44,7 @@ fn staged(root: &Path, file: &RelPath, stage: &str) -> Option<String> {
     Some(Text::decode(&Git::at(root).content(stage, file.as_str())?).ok()?.content)
 }
 
-/// The side with the later freeze, gate or feedback gives the stage.
+/// The side that last took a step gives the stage.
 fn join(ours: Flow, theirs: Flow) -> Flow {
     let rank = |flow: &Flow| (latest_mark(flow), flow.stage);
     let (mut flow, other) = if rank(&ours) >= rank(&theirs) { (ours, theirs) } else { (theirs, ours) };
@@ -62,7 +65,8 @@ fn join(ours: Flow, theirs: Flow) -> Flow {
 
 fn latest_mark(flow: &Flow) -> Option<Timestamp> {
     let gates = flow.gates.iter().map(|gate| &gate.at);
-    let feedback = flow.feedback.iter().map(|feedback| &feedback.at);
+    let is_remark = |class| matches!(class, FeedbackClass::Deferred | FeedbackClass::NiceToHave);
+    let feedback = flow.feedback.iter().filter(|it| !it.class.is_some_and(is_remark)).map(|feedback| &feedback.at);
     flow.freeze
         .iter()
         .map(|freeze| &freeze.at)
@@ -73,19 +77,40 @@ fn latest_mark(flow: &Flow) -> Option<Timestamp> {
         .max()
 }
 
-/// A stop stands, unless the other side has since reopened the packet.
+/// A stop stands, unless it is the one from which the other side has since reopened the packet.
 fn join_histories(a: History, b: History) -> History {
-    let (mut history, other) = if a.reopens.len() >= b.reopens.len() { (a, b) } else { (b, a) };
-    if history.reopens.len() == other.reopens.len() {
-        history.stop = history.stop.or(other.stop);
+    let (mut history, mut other) = if a.reopens.len() >= b.reopens.len() { (a, b) } else { (b, a) };
+    let shared = history.reopens.iter().zip(&other.reopens).take_while(|(ours, theirs)| ours == theirs).count();
+    let is_behind = shared == other.reopens.len() && shared < history.reopens.len();
+    if is_behind {
+        other.stop.take_if(|stop| history.reopens[shared..].iter().any(|reopen| reopen.after == *stop));
+    } else {
         history.published |= other.published;
+        history.tier = history.tier.or(other.tier);
+        // Each side's latest round goes on as the latest of both.
+        let rounds = history.reopens.len() + other.reopens.len() - shared;
+        for History { attempts, reopens, .. } in [&mut history, &mut other] {
+            attempts.iter_mut().filter(|it| it.round == reopens.len()).for_each(|attempt| attempt.round = rounds);
+        }
+        history.reopens.extend(other.reopens.drain(shared..));
     }
+    history.stop = history.stop.or(other.stop);
     history.reviews = most(history.reviews, other.reviews);
     add_new(&mut history.attempts, other.attempts);
     history.attempts.sort_by_key(|attempt| attempt.round);
     add_new(&mut history.findings, other.findings);
     add_new(&mut history.facts, other.facts);
     history
+}
+
+/// The failed fixes of both sides may reach a limit that neither reached alone.
+fn trip_if_due(history: &mut History, limit: usize) {
+    if history.stop.is_none() && !history.published {
+        // With more than these in the latest round, the last one alone shows that the limit is reached.
+        let mut latest = history.attempts.iter().rev().take(2 * limit);
+        let reason = latest.find_map(|attempt| history.limit_reached(&attempt.failure, limit));
+        history.stop = reason.map(|reason| Stop { cause: StopCause::Breaker, reason });
+    }
 }
 
 fn most(a: Reviews, b: Reviews) -> Reviews {

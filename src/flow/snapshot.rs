@@ -17,6 +17,7 @@ use super::{RunDir, stored};
 use crate::config::Project;
 use crate::error::{Error, Result};
 use crate::files::{content_hash, write_atomically};
+use crate::spec::{Feature, LEDGER_FILE};
 
 /// The latest snapshot that was kept. The next one hashes only the files that were touched since.
 const LATEST: &str = "latest";
@@ -55,11 +56,10 @@ impl Snapshot {
     }
 
     fn of_files(project: &Project, paths: Vec<PathBuf>) -> Self {
-        let (root, kiro_dir) = (&project.root, &project.settings.kiro_dir);
-        let kiro_folders = [kiro_dir.under(root), kiro_dir.resolve(root).as_ref().unwrap_or(kiro_dir).under(root)];
+        let (root, kiro_places) = (&project.root, kiro_places(project));
         let known = Self::load(project, LATEST).unwrap_or_default();
         let settled = SystemTime::now() - CLOCK_TICK;
-        let outside = paths.into_par_iter().filter(|path| !kiro_folders.iter().any(|kiro| path.starts_with(kiro)));
+        let outside = paths.into_par_iter().filter(|path| !kiro_places.iter().any(|kiro| path.starts_with(kiro)));
         let files = outside.filter_map(|path| {
             let metadata = fs::symlink_metadata(&path).ok().filter(|metadata| !metadata.is_dir())?;
             let name = path.strip_prefix(root).ok()?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
@@ -121,6 +121,21 @@ impl Snapshot {
             let _ = fs::remove_file(path);
         }
     }
+}
+
+/// The Kiro folder, and wherever a link has moved it, a spec or the ledger.
+fn kiro_places(project: &Project) -> Vec<PathBuf> {
+    let (root, kiro_dir) = (&project.root, &project.settings.kiro_dir);
+    let specs = Feature::all(root, kiro_dir).into_iter().flatten().map(|feature| feature.path);
+    let parts = ["specs", LEDGER_FILE].into_iter().flat_map(|name| kiro_dir.join(name));
+    let real = [kiro_dir.clone()].into_iter().chain(parts).chain(specs).flat_map(|place| place.resolve(root));
+    let mut places = vec![kiro_dir.under(root)];
+    for place in real.map(|place| place.under(root)) {
+        if !places.iter().any(|known| place.starts_with(known)) {
+            places.push(place);
+        }
+    }
+    places
 }
 
 fn file_name(key: &str) -> String {

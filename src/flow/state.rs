@@ -7,8 +7,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Stage, stored};
-use crate::error::Result;
-use crate::files::{RelPath, merge};
+use crate::error::{Error, Result};
+use crate::files::{RelPath, json, merge};
 use crate::policy::{Assignment, Effort, FailureClass, FeedbackClass, keyword_enum};
 
 pub const FLOW_FILE: &str = "flow.json";
@@ -23,7 +23,7 @@ pub struct Flow {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub freeze: Option<Freeze>,
     /// Only packets that something has happened to.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty", deserialize_with = "json::unique_keys")]
     pub packets: BTreeMap<String, History>,
     /// Of the feature as a whole.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -199,13 +199,19 @@ impl Flow {
     pub fn load(root: &Path, folder: &RelPath) -> Result<Self> {
         let file = folder.join(FLOW_FILE)?;
         let Some(text) = stored::read_text(root, &file)? else { return Ok(Self::default()) };
-        Self::parse(&text).map_err(|error| match merge::conflict(&text, &file) {
+        Self::parse(&text).map_err(|error| match Self::conflict(&text, &file) {
             None => error.in_file(&file),
             Some(conflict) => {
                 let name = folder.as_str().rsplit('/').next().unwrap_or_default();
                 conflict.help(format!("run `cf-gen freeze {} --repair` to join both sides", shell_word(name)))
             }
         })
+    }
+
+    /// Git may also merge two additions without markers, and so give a key twice.
+    pub(super) fn conflict(text: &str, file: &RelPath) -> Option<Error> {
+        let doubled = || Error::refused("gives a key twice, as a merge of two branches can").in_file(file);
+        merge::conflict(text, file).or_else(|| json::two_readings(text).map(|_| doubled()))
     }
 
     pub fn parse(text: &str) -> Result<Self> {

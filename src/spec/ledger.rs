@@ -31,6 +31,7 @@ impl Ledger {
         let items = sections.filter_map(|section| {
             let (line, below) = section.split_first()?;
             let (_, title) = heading(line.text)?;
+            let title = syntax::checkbox(title).map_or(title, |(_, rest)| rest);
             let id =
                 Id::task(title.trim_start_matches(|c: char| !c.is_alphanumeric())).filter(|id| id.prefix == "D")?;
             Some(DeferredItem {

@@ -7,6 +7,7 @@ mod feature;
 mod id;
 mod ledger;
 mod metadata;
+mod path_list;
 mod record;
 mod reference;
 mod requirements;

@@ -3,12 +3,12 @@
 use std::fmt::{self, Display};
 use std::sync::OnceLock;
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{Glob, GlobBuilder, GlobSet};
 use serde::{Deserialize, Serialize};
 
-use super::syntax::{item_text, narrow, says_none};
+use super::path_list::{entries, without_remarks};
+use super::syntax::{item_text, says_none};
 
-const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 const MAX_GLOB_BYTES: usize = 1024;
 
 /// Empty for `_Writes: none_`, a packet that only reads.
@@ -23,7 +23,8 @@ pub struct WriteGlob(String);
 
 impl Writes {
     pub fn parse(value: &str) -> Self {
-        let typed: Vec<&str> = value.lines().flat_map(|line| entries(item_text(line))).collect();
+        let lines: Vec<String> = value.lines().map(|line| without_remarks(item_text(line))).collect();
+        let typed: Vec<&str> = lines.iter().flat_map(|line| entries(line)).collect();
         match typed.as_slice() {
             [only] if says_none(only) && !only.starts_with(['.', '*', '/', '\\']) => Self::default(),
             _ => Self(typed.into_iter().map(WriteGlob::new).collect()),
@@ -62,7 +63,7 @@ impl WriteGlob {
 
     /// The folders and the file name before the first wildcard: `src/store` for `src/store/*.rs`.
     pub fn literal_prefix(&self) -> impl Iterator<Item = &str> {
-        self.0.split('/').take_while(|part| !part.contains(WILDCARDS))
+        self.0.split('/').take_while(|part| !is_pattern(part))
     }
 
     /// Whether the literal prefix of one contains the other's.
@@ -79,7 +80,7 @@ impl WriteGlob {
         if self.0.len() > MAX_GLOB_BYTES {
             return Some(format!("it is longer than the limit of {MAX_GLOB_BYTES} bytes"));
         }
-        GlobBuilder::new(&self.0).build().err().map(|error| error.kind().to_string())
+        self.with_plain_brackets(|_| true).err().map(|error| error.kind().to_string())
     }
 
     fn plainly_covers(&self, path: &str) -> bool {
@@ -88,53 +89,33 @@ impl WriteGlob {
     }
 
     fn may_match(&self, path: &str) -> bool {
-        let has_pattern = self.0.strip_suffix("/**").unwrap_or(&self.0).contains(WILDCARDS);
+        let has_pattern = self.0.strip_suffix("/**").unwrap_or(&self.0).split('/').any(is_pattern);
         has_pattern && self.literal_prefix().zip(path.split('/')).all(|(ours, theirs)| ours == theirs)
     }
 
-    fn compile(&self) -> Option<GlobMatcher> {
+    fn compile(&self) -> Option<GlobSet> {
         if self.0.len() > MAX_GLOB_BYTES || self.0.matches('{').count() > 32 {
             return None;
         }
-        // `[id]` is a folder's name far more often than a set of characters.
-        let pattern: String = self.0.split('/').map(escape_bracketed).collect::<Vec<_>>().join("/");
-        Some(GlobBuilder::new(&pattern).literal_separator(true).build().ok()?.compile_matcher())
+        // `post-[id].vue` is a file's name, and `*.[ch]` has a set of characters.
+        let readings = [self.with_plain_brackets(|_| true), self.with_plain_brackets(is_route)];
+        GlobSet::new(readings.into_iter().flatten()).ok()
+    }
+
+    /// The glob in which the brackets of the chosen parts stand for themselves.
+    fn with_plain_brackets(&self, is_chosen: fn(&str) -> bool) -> Result<Glob, globset::Error> {
+        let plain = |part: &str| if is_chosen(part) { part.replace('[', "[[]") } else { part.to_owned() };
+        GlobBuilder::new(&self.0.split('/').map(plain).collect::<Vec<_>>().join("/")).literal_separator(true).build()
     }
 }
 
-fn escape_bracketed(part: &str) -> String {
-    if part.starts_with('[') && part.ends_with(']') { globset::escape(part) } else { part.to_owned() }
+/// Web frameworks name files and folders so: `[id]`, `[slug].tsx`.
+fn is_route(part: &str) -> bool {
+    part.starts_with('[')
 }
 
-/// What is in backticks, and what lies between commas outside them. A remark in brackets is left out.
-fn entries(line: &str) -> Vec<&str> {
-    let mut depth = 0usize;
-    let mut is_quoted = false;
-    let pieces = line.split(|c| {
-        match narrow(c) {
-            '`' => is_quoted = !is_quoted,
-            '{' | '(' if !is_quoted => depth += 1,
-            '}' | ')' if !is_quoted => depth = depth.saturating_sub(1),
-            ',' | ';' | '、' => return !is_quoted && depth == 0,
-            _ => {}
-        }
-        false
-    });
-    let mut found = Vec::new();
-    for piece in pieces {
-        if piece.contains('`') {
-            found.extend(piece.split('`').skip(1).step_by(2));
-        } else {
-            let piece = piece.split('（').next().and_then(|piece| piece.split(" (").next()).unwrap_or_default();
-            // Several globs with only spaces between them, or one path with a space in it.
-            let are_paths = piece.split_whitespace().all(|word| word.contains(['/', '.', '*']) || word == "and");
-            match are_paths {
-                true => found.extend(piece.split_whitespace().filter(|word| *word != "and")),
-                false => found.push(piece),
-            }
-        }
-    }
-    found.into_iter().map(str::trim).filter(|entry| !entry.is_empty()).collect()
+fn is_pattern(part: &str) -> bool {
+    part.contains(['*', '?', '{']) || part.contains('[') && !is_route(part)
 }
 
 impl Display for WriteGlob {

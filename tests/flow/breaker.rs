@@ -86,3 +86,11 @@ fn xhigh_needs_all_six_conditions_and_lasts_one_round() {
     project.ok(reopen);
     project.ok("work claim notes 2 --worker w").says("as luna.");
 }
+
+#[test]
+fn a_packet_that_nobody_worked_on_cannot_be_reviewed() {
+    let project = frozen();
+    let before = project.read(FLOW);
+    project.refused("work review notes 2 --verdict rejected").says("no work on 2 is on record");
+    assert_eq!(project.read(FLOW), before);
+}

@@ -34,6 +34,8 @@ fn the_first_failing_command_fails_it_whatever_the_evidence() {
         ("false; true", 6),
         ("cat <<EOF\nfalse\nEOF\nif true\nthen true\nfi\ntrue &&\n  test 'a\n' = \\\n  b\ntrue", 12),
         ("true\nif then", 7),
+        ("trap 'exit 0' EXIT\nfalse\ntrue", 7),
+        ("cleanup() { exit 0; }\ntrap cleanup EXIT\ntest -f missing || exit 1", 8),
     ] {
         let run = starting_with(commands).refused(&format!("{GATE} --evidence starts=trust-me"));
         run.says(&format!("FAIL     1 starts             .kiro/specs/notes/quickstart.md:{line}: "));
@@ -57,7 +59,7 @@ fn a_hollow_quick_start_does_not_pass() {
         project.write(QUICKSTART, quickstart).refused(GATE).says(why);
     }
     std::fs::remove_file(project.path(QUICKSTART)).unwrap();
-    project.refused(GATE).says("does not exist");
+    project.refused(GATE).says("does not exist").says("Next: write .kiro/specs/notes/quickstart.md");
     project
         .write(QUICKSTART, text.replace("sh notes.sh list\n", &"true\n".repeat(501)))
         .run(GATE)
@@ -107,15 +109,33 @@ fn the_command_shown_to_the_human_must_be_one_that_was_tried() {
 #[test]
 fn a_server_that_fails_to_start_fails_it() {
     const UNTIL_GONE: &str = "while [ -d /proc/$! ]; do sleep 0.01; done; sleep 0.1";
-    starting_with(&format!("set -u\ntrue\nsh notes.sh crash &\n{UNTIL_GONE}"))
-        .refused(GATE)
-        .says("the command started with `&` had exited with 2");
+    for before in ["true", "true # wait for it, then stop", "echo 'bus stop' \"do wait here\"", ": wait-on --wait"] {
+        starting_with(&format!("set -u\n{before}\nsh notes.sh crash &\n{UNTIL_GONE}"))
+            .refused(GATE)
+            .says("the command started with `&` had exited with 2");
+    }
     let ends_badly = "sh -c 'trap \"exit 1\" TERM; : >../up; while sleep 0.01; do :; done' &";
     for honest in [
         format!("{ends_badly}\nuntil [ -e ../up ]; do sleep 0.01; done\nkill $!\n{UNTIL_GONE}"),
         format!("sh notes.sh crash &\n{UNTIL_GONE}\n! wait $!"),
     ] {
         starting_with(&honest).ok(GATE);
+    }
+}
+
+#[test]
+fn a_fence_runs_wherever_markdown_allows_one() {
+    let project = built();
+    let text = project.read(QUICKSTART);
+    for (fence, indent) in
+        [("1. ```sh ", "   "), ("- ```sh ", "  "), ("> ```sh ", "> "), ("> - ```sh ", ">   "), ("```sh\u{3000}", "")]
+    {
+        let with = |last: &str| {
+            let lines = ["cat <<EOF", "false", "EOF", last, "```"].map(|line| format!("{indent}{line}\n"));
+            format!("{text}\n## Verification\n\n{fence}cf-verify\n{}", lines.concat())
+        };
+        project.write(QUICKSTART, with("test -f missing")).refused(GATE).says("`test -f missing` exited with 1");
+        project.write(QUICKSTART, with("true")).ok(GATE);
     }
 }
 

@@ -35,6 +35,18 @@ fn a_ledger_written_by_hand_is_only_added_to() {
         assert!(std::fs::read(project.path(LEDGER)).unwrap().starts_with(&before));
         project.ok("defer again").says("D-043");
     }
+    project.write(LEDGER, "### [x] D-007\n").ok("defer next").says("D-008");
     project.write(LEDGER, "```\nopen").run("defer lost").exits(2).says("code fence");
-    project.run(&format!("defer {}", "x".repeat(8001))).exits(2).says("limit of 8000");
+    project.run(&format!("defer {}", "x".repeat(8001))).exits(2).says("limit of 8000").never_says(&"x".repeat(100));
+}
+
+#[test]
+fn markup_in_a_text_is_shown_as_typed() {
+    const TYPED: &str = "<textarea> in __init__ <!-- [a](b) &lt; snake_case 2 * 3 < 7 `<b>_`";
+    const STORED: &str = r"\<textarea> in \_\_init\_\_ \<!-- \[a](b) \&lt; snake_case 2 * 3 < 7 `<b>_`";
+    let project = built();
+    project.ok(&format!("defer '{TYPED}' --why '{TYPED}'"));
+    project.ok(&GATE.replace("=traced", &format!("='{TYPED}'")));
+    project.ok(&format!("feedback notes --class NICE_TO_HAVE '{TYPED}'"));
+    assert_eq!([LEDGER, HANDOFF].map(|file| project.read(file).matches(STORED).count()), [3, 2]);
 }

@@ -13,6 +13,7 @@ mod fixture;
 mod freeze;
 mod gate;
 mod ledger;
+mod merge;
 mod next;
 mod numbering;
 mod publish;

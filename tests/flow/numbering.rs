@@ -35,6 +35,18 @@ fn a_claim_never_ticks_the_task_that_took_its_number() {
 }
 
 #[test]
+fn a_claim_outlives_the_number_that_it_was_made_under() {
+    for renumbered in ["- [ ] 1. Save\n", "- [ ] 1. Save\n- [x] 2. Open\n"] {
+        let project = with_tasks("- [x] 1. Open\n- [ ] 2. Save\n");
+        project.ok("work claim notes 2 --worker first");
+        project.write(TASKS, renumbered).refused("work claim notes 1 --worker second").says("2 (first)");
+        project.refused("work publish notes 2 --status done").says("claimed as 2 is now 1");
+        project.ok("work release notes 2").says("Released 2 from first");
+        project.ok("work claim notes 1 --worker second");
+    }
+}
+
+#[test]
 fn a_fix_may_take_the_number_of_a_packet_that_was_left_open() {
     let project = evaluated();
     project.ok("feedback notes --class REQUIRED_FIX 'number them'");

@@ -174,3 +174,48 @@ fn changed_requirements_are_pointed_out() {
     let project = claimed(|_| {});
     project.edit(REQUIREMENTS, "list it.", "hide it.").ok(DONE).says("changed since the freeze: criteria 1.1");
 }
+
+#[test]
+fn writes_are_read_as_people_type_them() {
+    for (typed, read) in [
+        ("`src/a.py` (do not touch `src/b.py`, or (ever) `c`)", "src/a.py"),
+        ("`src/a.py` <!-- was `src/**` -->, b.py（`c.py` は除く）", "src/a.py, b.py"),
+        ("src/a.py、docs/**。", "src/a.py, docs/**"),
+        ("a.py and Makefile.", "a.py, Makefile"),
+        ("`src/a.py` and Makefile", "src/a.py, Makefile"),
+        ("new file `a.py` for the parser", "a.py"),
+        ("app/(auth)/**, (shop)/page.tsx, `a (1).txt`", "app/(auth)/**, (shop)/page.tsx, a (1).txt"),
+        ("none (it only reads `a.py`)", "none"),
+    ] {
+        let project = with_tasks(&format!("- [ ] 1. A\n  - _Writes: {typed}_\n"));
+        project.ok("work next notes").says(&format!("\nWrites: {read}\n"));
+    }
+}
+
+#[test]
+fn square_brackets_may_be_part_of_a_name() {
+    let writes = "`app/[user-id]/page.tsx`, `pages/**/[slug].*`, `posts/*/p-[id].vue`, `c/*.[ch]`";
+    let project =
+        with_tasks(&format!("- [ ] 1. (P) A\n  - _Writes: {writes}_\n- [ ] 2. (P) B\n  - _Writes: app/me_\n"));
+    project.ok("work claim notes 1 --worker a");
+    project.ok("work claim notes 2 --worker b");
+    for file in ["app/[user-id]/page.tsx", "pages/a/[slug].tsx", "posts/a/p-[id].vue", "c/a.h", "pages/s.tsx"] {
+        project.write(file, "x");
+    }
+    project.refused("work publish notes 1 --status done").says("): pages/s.tsx\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn specs_and_a_ledger_behind_links_are_no_part_of_the_build() {
+    for (link, target) in [(".kiro/specs", "../moved"), (".kiro/specs/notes", "../../moved")] {
+        let project = built();
+        std::fs::rename(project.path(link), project.path("moved")).unwrap();
+        project.link(link, target).write("TODO.md", "").link(LEDGER, "../TODO.md");
+        project.ok("work claim notes 2 --worker w");
+        project.ok("defer later");
+        project.ok("work publish notes 2 --status done").says("with 0 files changed");
+        project.ok(GATE);
+        project.ok("feedback notes --accept");
+    }
+}

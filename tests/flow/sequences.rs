@@ -44,6 +44,7 @@ struct Packet {
     rejections: usize,
     is_stopped: bool,
     is_done: bool,
+    was_reopened: bool,
 }
 
 fn project() -> Project {
@@ -106,15 +107,17 @@ proptest! {
                     packet.owner = None;
                 }
                 Action::Reject => {
-                    if packet.is_done || !packet.is_stopped {
+                    let has_history = packet.was_reopened || packet.rejections + packet.failures.iter().sum::<usize>() > 0;
+                    let is_worked_on = has_history || packet.is_done || packet.owner.is_some();
+                    if packet.is_done || is_worked_on && !packet.is_stopped {
                         (packet.rejections, packet.is_done) = (packet.rejections + 1, false);
                         packet.is_stopped |= packet.rejections >= 2;
                     }
-                    expect("review", "--verdict rejected", !packet.is_stopped);
+                    expect("review", "--verdict rejected", is_worked_on && !packet.is_stopped);
                 }
                 Action::Reopen => {
                     if expect("reopen", "--class MISSING_CONTEXT --reason x", packet.is_stopped) {
-                        *packet = Packet { is_done: packet.is_done, ..Packet::default() };
+                        *packet = Packet { is_done: packet.is_done, was_reopened: true, ..Packet::default() };
                     }
                 }
                 Action::Tick => {

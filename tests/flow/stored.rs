@@ -1,5 +1,5 @@
 use crate::fixture::*;
-use crate::support::{Project, Run};
+use crate::support::Project;
 
 #[test]
 fn a_newer_format_is_refused_and_left_alone() {
@@ -8,39 +8,6 @@ fn a_newer_format_is_refused_and_left_alone() {
         let newer = r#"{"version": 2, "stage": "orbit"}"#;
         project.write(file, newer).run("work claim notes 2 --worker w").exits(2).says(file).says("upgrade cf-gen");
         assert_eq!(project.read(file), newer);
-    }
-}
-
-/// One branch trips the breaker of 1.1, and the other that of 2.
-fn conflicted() -> Project {
-    let project = frozen();
-    project.commit().git(&["checkout", "-qb", "side"]);
-    project.trip("2");
-    project.ok("work claim notes 1.1 --worker w");
-    project.ok("work publish notes 1.1 --status done --fact theirs");
-    project.commit().git(&["checkout", "-q", "main"]);
-    project.trip("1.1");
-    project.commit();
-    Run::of(project.program("git").args(["-c", "user.name=t", "-c", "user.email=t@example.com", "merge", "side"]))
-        .exits(1);
-    project
-}
-
-#[test]
-fn a_merge_conflict_is_refused_by_name_and_can_be_repaired() {
-    for is_committed in [false, true] {
-        let project = conflicted();
-        if is_committed {
-            project.commit();
-        }
-        for line in ["status notes", "work claim notes 1.2 --worker w", "freeze notes"] {
-            project.refused(line).says("notes/flow.json:").says("cf-gen freeze notes --repair");
-        }
-        project.ok("freeze notes --repair").says("building");
-        let packets = project.flow()["packets"].take();
-        assert_eq!([&packets["1.1"]["stop"]["cause"], &packets["2"]["stop"]["cause"]], ["breaker", "breaker"]);
-        assert_eq!(packets["1.1"]["facts"][0], "theirs");
-        project.ok("freeze notes --repair").says("no conflict");
     }
 }
 

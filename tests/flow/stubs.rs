@@ -75,6 +75,16 @@ fn only_lines_written_since_the_freeze_count() {
     project.write_app();
     project.append("old.py", "real = 2\n").ok(GATE);
     project.append("old.py", "fake_store = 3\n").refused(GATE).says("old.py:3");
+    project.write("old.py", "fake_clock = 1\nreal = 2\nfake_clock = 1\n").refused(GATE).says("old.py:3");
+}
+
+#[test]
+fn an_abstract_class_or_a_test_module_excuses_only_itself() {
+    let project = built();
+    let class = |name: &str| format!("class {name}:\n    def save(self):\n        raise NotImplementedError\n");
+    project.write("a.py", class("BaseStore") + &class("Export"));
+    project.write("b.rs", "#[cfg(test)]\nmod tests {\n    struct MockStore;\n}\nfn save() { todo!() }\n");
+    project.refused(GATE).says("a.py:6 (").says("b.rs:5 (");
 }
 
 #[test]

@@ -43,7 +43,8 @@ fn section(board: &Board, quickstart: &Document, pass: &GatePass, name: &str) ->
             board.plan.tasks.iter().filter(|task| task.is_done()).filter(is_outermost).map(line).collect()
         }
         "Verified" => {
-            let stated = pass.evidence.iter().map(|(id, text)| format!("- Stated for `{id}`: {text}\n"));
+            let stated =
+                pass.evidence.iter().map(|(id, text)| format!("- Stated for `{id}`: {}\n", markdown::escape(text)));
             format!(
                 "- The gate ran the Quick-Start's verification commands, and they passed.\n{}",
                 stated.collect::<String>()

@@ -173,7 +173,8 @@ fn fail(mut session: Session, items: &[Item]) -> Result<Reply> {
     said.extend(
         (board.flow.stage != stage).then(|| format!(" The earlier pass is void; the stage is `{}`.", board.flow.stage)),
     );
-    let mend = if failed.is_empty() { String::new() } else { format!("mend {failed}, then ") };
+    let mend = board.missing_quickstart().or_else(|| (!failed.is_empty()).then(|| format!("mend {failed}")));
+    let mend = mend.map(|first| format!("{first}, then ")).unwrap_or_default();
     let has_some = items.iter().any(|item| item.proof == Proof::Stated && item.finding.is_ok());
     let again = if has_some { ", with the evidence already given" } else { "" };
     Ok(Reply::new(said, format!("{mend}{}{again}", board.command("gate", &flags))))

@@ -4,9 +4,13 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use regex::Regex;
+
+use super::pattern;
 use super::processes::Processes;
 use crate::error::{Error, Result};
 use crate::flow::state::shell_word;
@@ -23,6 +27,16 @@ const WATCH_JOB: &str = r#"[ -z "${!:-}" ] || kill -0 $! 2>/dev/null || wait $! 
 }
 "#;
 
+/// A string or a comment.
+static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#""(\\.|[^"\\])*"|'[^']*'|(^|\s)#.*"#));
+/// The shell's own `wait`, and not `--wait` or `wait-on`.
+static WAITS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m)(^|[;&|({!]|\b(if|then|else|do|while|until)\b)\s*wait($|[\s;&|)])"));
+static ENDS_A_JOB: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(^|[^a-zA-Z])(p?kill|killall|stop|shutdown)($|[^a-zA-Z])"));
+static SETS_A_TRAP: LazyLock<Regex> = LazyLock::new(|| pattern(r"\btrap\s"));
+static LEAVES_WELL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)\bexit(\s+0)?\s*($|[;}])|\bexec\s"));
+
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// A whole command, which may take several lines.
@@ -32,8 +46,13 @@ struct Statement {
 }
 
 impl Statement {
-    fn says(&self, words: &[&str]) -> bool {
-        self.text.split(|c: char| !c.is_ascii_alphabetic()).any(|word| words.contains(&word))
+    /// Comments, and strings of several words, are prose and do not count.
+    fn matches(&self, sign: &Regex) -> bool {
+        let without_prose = |quoted: &regex::Captures| match &quoted[0] {
+            prose if prose.contains(char::is_whitespace) => String::new(),
+            word => word.to_owned(),
+        };
+        sign.is_match(&QUOTED.replace_all(&self.text, without_prose))
     }
 }
 
@@ -85,7 +104,11 @@ fn run_all(root: &Path, scripts: &[VerifyScript], timeout: Duration) -> io::Resu
         let mut shell = Command::new("sh");
         shell.arg(&script).current_dir(root).stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
         let problem = watch(&mut processes.spawn(&mut shell)?, &log, start, timeout)?;
-        let started = fs::metadata(&progress).map_or(0, |marks| marks.len() as usize).clamp(1, statements.len());
+        let marks = fs::metadata(&progress).map_or(0, |marks| marks.len() as usize);
+        let started = marks.clamp(1, statements.len());
+        // A trap that ends in `exit 0` hides the status of a failure.
+        let is_cut_short = marks <= statements.len() && !statements[started - 1].matches(&LEAVES_WELL);
+        let problem = problem.or_else(|| is_cut_short.then(|| "failed, or ended the shell early".to_owned()));
         commands += started;
         code.extend(statements[..started].iter().map(|statement| statement.text.as_str()));
         if let Some(what) = problem {
@@ -121,17 +144,17 @@ fn statements(script: &VerifyScript) -> io::Result<Vec<Statement>> {
     Ok(statements)
 }
 
-/// `set -e` alone would carry on after `a && b` and `! a`. Each command adds a byte to `progress`.
+/// `set -e` alone would carry on after `a && b` and `! a`. Each command, and the end, adds a byte to `progress`.
 fn guarded(statements: &[Statement], progress: &Path, job: &Path) -> String {
     let [progress, job] = [progress, job].map(|file| shell_word(&file.to_string_lossy()));
     // A fence that waits for its jobs judges them itself.
-    let mut is_watching = !statements.iter().any(|statement| statement.says(&["wait"]));
+    let mut is_watching = !statements.iter().any(|statement| statement.matches(&WAITS));
     let guarded = statements.iter().map(|statement @ Statement { text, .. }| {
-        is_watching &= statement.says(&["trap"]) || !statement.says(&["kill", "pkill", "stop", "shutdown"]);
+        is_watching &= statement.matches(&SETS_A_TRAP) || !statement.matches(&ENDS_A_JOB);
         let watch = if is_watching { WATCH_JOB } else { "" };
         format!("printf . >>{progress}\n{text}cf_status=$?; [ $cf_status -eq 0 ] || exit $cf_status\n{watch}")
     });
-    format!("set -e; cf_job={job}\n{}", guarded.collect::<String>())
+    format!("set -e; cf_job={job}\n{}printf . >>{progress}\n", guarded.collect::<String>())
 }
 
 /// What went wrong, if anything.

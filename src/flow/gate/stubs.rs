@@ -1,6 +1,6 @@
 //! Finds mocks and stubs in changed code. A false alarm blocks a gate, so every pattern is a narrow one.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -62,9 +62,10 @@ static ORDINARY_NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)(mock_?(ups?|exam|interview|trial|draft)|fake_?(news|review)|stub_?(length|number|article))")
 });
 
-/// In such a file, Python's `NotImplementedError` marks a method for subclasses.
-static ABSTRACT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"abstractmethod|\b(ABC|Protocol)\)|class (Abstract|Base)[A-Z]|[sS]ubclass"));
+/// In such a class, Python's `NotImplementedError` marks a method for subclasses.
+static ABSTRACT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"abstractmethod|\b(ABC|ABCMeta|Protocol)[)\[,]|class (Abstract|Base)([A-Z]|\b)|[sS]ubclass")
+});
 
 /// A comment that owns up.
 static ADMISSION: LazyLock<Regex> = LazyLock::new(|| {
@@ -113,14 +114,17 @@ fn first_sign(root: &Path, file: &str, base: Option<&str>) -> Option<Stub> {
     if extension.is_none() && !text.starts_with("#!") {
         return None;
     }
-    let mut signs = signs(&text).peekable();
-    if signs.peek().is_none() && !FILE_NAME.is_match(file) {
+    let found = signs(&text);
+    if found.is_empty() && !FILE_NAME.is_match(file) {
         return None;
     }
     let old = base.and_then(|base| Git::at(root).content(base, file)).map(|bytes| readable(&bytes));
-    let old_lines: HashSet<&str> = old.iter().flat_map(|old| old.lines()).map(str::trim).collect();
+    let mut old_signs = HashMap::<&str, usize>::new();
+    old.iter().flat_map(|old| signs(old)).for_each(|(_, text, _)| *old_signs.entry(text.trim()).or_default() += 1);
     let by_name = (old.is_none() && FILE_NAME.is_match(file)).then(|| (1, "the file's name".to_owned()));
-    let new = signs.find(|(_, text, _)| !old_lines.contains(text.trim()));
+    // Each old line excuses one line like it.
+    let mut take_excuse = |text: &str| old_signs.get_mut(text).filter(|left| **left > 0).map(|left| *left -= 1);
+    let new = found.into_iter().find(|(_, text, _)| take_excuse(text.trim()).is_none());
     let (line, sign) = new.map(|(line, _, sign)| (line, format!("`{}`", sign.trim()))).or(by_name)?;
     Some(Stub { file: file.to_owned(), line, sign })
 }
@@ -131,28 +135,46 @@ fn readable(bytes: &[u8]) -> String {
 }
 
 /// The number, the text and the sign of each line that has one.
-fn signs(text: &str) -> impl Iterator<Item = (usize, &str, String)> {
-    // Rust keeps a file's tests at its end.
-    let product = text.find("#[cfg(test)]\nmod tests {").map_or(text, |tests| &text[..tests]);
-    let has_abstract_methods = ABSTRACT.is_match(product);
-    let mut in_prose = false;
-    let lines = (1..).zip(product.lines()).filter(|(_, line)| line.len() <= MAX_LINE_BYTES);
-    lines.filter_map(move |(number, line)| {
-        let (code, comment) = if in_prose { ("", line) } else { split_comment(line) };
-        in_prose ^= line.matches("\"\"\"").count() % 2 == 1;
-        let without_strings = TOKEN.replace_all(code, "\"\"");
-        let is_code = |found: &regex::Match| {
-            let is_quoted = TOKEN.find_iter(code).any(|string| string.range().contains(&found.start()));
-            let is_abstract = has_abstract_methods && found.as_str().ends_with("NotImplementedError");
-            !is_quoted && !is_abstract
-        };
-        let sign = CONSTRUCT
-            .find(code)
-            .filter(is_code)
-            .or_else(|| NAME.find_iter(&without_strings).find(|name| !ORDINARY_NAME.is_match(name.as_str())))
-            .or_else(|| ADMISSION.find(comment).filter(|found| !DENIAL.is_match(&comment[..found.start()])))?;
-        Some((number, line, sign.as_str().to_owned()))
-    })
+fn signs(text: &str) -> Vec<(usize, &str, String)> {
+    let lines = product_lines(text);
+    let starts_definition = |line: &str| ["class ", "def ", "async def ", "@"].iter().any(|it| line.starts_with(it));
+    let (mut found, mut in_prose) = (Vec::new(), false);
+    for definition in lines.chunk_by(|(_, line), (_, next)| line.starts_with('@') || !starts_definition(next)) {
+        let is_abstract = definition.iter().any(|(_, line)| ABSTRACT.is_match(line));
+        for &(number, line) in definition {
+            let (code, comment) = if in_prose { ("", line) } else { split_comment(line) };
+            in_prose ^= line.matches("\"\"\"").count() % 2 == 1;
+            found.extend(sign(code, comment, is_abstract).map(|sign| (number, line, sign)));
+        }
+    }
+    found
+}
+
+/// With their numbers, and without the test modules that Rust keeps beside the code.
+fn product_lines(text: &str) -> Vec<(usize, &str)> {
+    let (mut is_marked, mut in_tests) = (false, false);
+    let is_product = |(_, line): &(usize, &str)| {
+        let opens_tests = is_marked && line.contains("mod ") && line.ends_with('{');
+        in_tests = opens_tests || in_tests && *line != "}";
+        is_marked = *line == "#[cfg(test)]";
+        !in_tests && line.len() <= MAX_LINE_BYTES
+    };
+    (1..).zip(text.lines()).filter(is_product).collect()
+}
+
+fn sign(code: &str, comment: &str, is_abstract: bool) -> Option<String> {
+    let without_strings = TOKEN.replace_all(code, "\"\"");
+    let is_code = |found: &regex::Match| {
+        let is_quoted = TOKEN.find_iter(code).any(|string| string.range().contains(&found.start()));
+        let is_for_subclasses = is_abstract && found.as_str().ends_with("NotImplementedError");
+        !is_quoted && !is_for_subclasses
+    };
+    let sign = CONSTRUCT
+        .find(code)
+        .filter(is_code)
+        .or_else(|| NAME.find_iter(&without_strings).find(|name| !ORDINARY_NAME.is_match(name.as_str())))
+        .or_else(|| ADMISSION.find(comment).filter(|found| !DENIAL.is_match(&comment[..found.start()])))?;
+    Some(sign.as_str().to_owned())
 }
 
 fn split_comment(line: &str) -> (&str, &str) {

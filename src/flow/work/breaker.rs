@@ -9,7 +9,7 @@ use crate::flow::events::{Ending, Event, EventKind};
 use crate::flow::scope;
 use crate::flow::session::Session;
 use crate::flow::stage::Step;
-use crate::flow::state::{Attempt, Reopen, Reviews, Stop, StopCause, needs_grant};
+use crate::flow::state::{Attempt, History, Reopen, Reviews, Stop, StopCause, needs_grant};
 use crate::flow::{Evidence, Note, Reply, Stage};
 use crate::policy::{Assignment, FailureClass, keyword_enum, policy, same_keyword};
 
@@ -32,8 +32,7 @@ pub struct Reopening {
 pub fn fail(project: &Project, feature: &str, id: &str, failure: &Note, tried: &Note) -> Result<Reply> {
     let mut session = Session::open(project, feature)?;
     session.stage_after(Step::Claim, "`work fail`")?;
-    let packet = session.packet(id)?;
-    session.require_same_task(&packet.id)?;
+    let packet = session.claimed_packet(id)?;
     if let standing @ (Standing::Done | Standing::Stopped(..)) = session.order().standing(packet) {
         session.obstacle(packet, &standing).map_or(Ok(()), Err)?;
     }
@@ -42,19 +41,31 @@ pub fn fail(project: &Project, feature: &str, id: &str, failure: &Note, tried: &
     let history = session.history_mut(&id);
     let round = history.reopens.len();
     history.attempts.push(Attempt { failure: failure.clone(), tried: tried.to_string(), round });
-    let attempts = || history.attempts.iter().filter(|attempt| attempt.round == round);
-    let (same, all) = (attempts().filter(|it| same_keyword(&it.failure, &failure)).count(), attempts().count());
     let limit = usize::from(project.settings.limits.fix_attempts.get());
-    if same >= limit {
-        return trip(session, &id, StopCause::Breaker, format!("{same} of {limit} fixes of `{failure}` failed"));
+    if let Some(reason) = history.limit_reached(&failure, limit) {
+        return trip(session, &id, StopCause::Breaker, reason);
     }
-    if all >= 2 * limit {
-        return trip(session, &id, StopCause::Breaker, format!("{all} fixes failed on this one packet"));
-    }
+    let (same, all) = history.failed_fixes(&failure);
     session.commit()?;
     let said = format!("Recorded failed fix {same} of {limit} for `{failure}`, and {all} of {} for {id}.", 2 * limit);
     let left = (limit - same).min(2 * limit - all);
     Ok(Reply::new(said, format!("try another fix, and record it too if it fails; the breaker allows {left} more")))
+}
+
+impl History {
+    /// Since the last reopening: those of `failure`, and all.
+    fn failed_fixes(&self, failure: &str) -> (usize, usize) {
+        let attempts = || self.attempts.iter().filter(|attempt| attempt.round == self.reopens.len());
+        (attempts().filter(|it| same_keyword(&it.failure, failure)).count(), attempts().count())
+    }
+
+    /// Why the breaker trips, if it does.
+    pub(in crate::flow) fn limit_reached(&self, failure: &str, limit: usize) -> Option<String> {
+        match self.failed_fixes(failure) {
+            (same, _) if same >= limit => Some(format!("{same} of {limit} fixes of `{failure}` failed")),
+            (_, all) => (all >= 2 * limit).then(|| format!("{all} fixes failed on this one packet")),
+        }
+    }
 }
 
 fn trip(mut session: Session, id: &str, cause: StopCause, reason: String) -> Result<Reply> {
@@ -101,6 +112,11 @@ pub fn review(
         return Err(session.stopped(stopped, stop));
     }
     let (id, index) = (packet.id.clone(), packet.index);
+    if !packet.is_done() && session.claim_on(&id).is_none() && session.history(&id).is_none() {
+        let claim = session.command("work claim", &format!("{id} --worker NAME"));
+        return Err(Error::refused(format!("no work on {id} is on record, so there is nothing to review"))
+            .help(format!("check the number; if it was built without a claim, {claim} first")));
+    }
     let history = session.history_mut(&id);
     history.findings = findings.iter().map(Note::to_string).collect();
     let in_a_row = history.reviews.count(verdict);

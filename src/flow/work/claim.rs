@@ -137,7 +137,8 @@ pub(super) fn ungranted(board: &Board, packet: &Task, tier: Assignment) -> Optio
 
 pub fn release(project: &Project, feature: &str, id: &str) -> Result<Reply> {
     let mut session = Session::open(project, feature)?;
-    let id = session.task(id)?.id.clone();
+    // After a renumbering, tasks.md may no longer have the number that was claimed.
+    let id = if session.claim_on(id).is_some() { id.to_owned() } else { session.task(id)?.id.clone() };
     let Some(claim) = session.claim_on(&id).cloned() else {
         return Ok(Reply::new(format!("{id} has no live claim."), session.commit()?.next_step()));
     };

@@ -30,7 +30,7 @@ pub struct Publication {
 
 pub fn publish(project: &Project, feature: &str, id: &str, publication: &Publication) -> Result<Reply> {
     let mut session = Session::open(project, feature)?;
-    let packet = session.packet(id)?;
+    let packet = session.claimed_packet(id)?;
     let (id, index, is_ticked) = (packet.id.clone(), packet.index, packet.is_done());
     if is_ticked && publication.status != Status::Done {
         let reject = session.command("work review", &format!("{id} --verdict rejected"));
@@ -105,7 +105,7 @@ fn stop(mut session: Session, id: &str, cause: StopCause, ending: Ending, reason
             description: session.task(id)?.title.clone(),
             kind: Some("Task".to_owned()),
             found_in: Some(format!("{}, task {id}", session.feature.name)),
-            why: reason.map(Note::to_string),
+            why: reason.map(Note::to_markdown),
             ..Deferral::default()
         };
         said = format!("{id} is deferred, as {} in the ledger.", ledger::add(session.project, deferral)?);
