@@ -62,7 +62,7 @@ pub fn note(active: &ActiveProject, caller: &Identity, request: &ClaimRequest) -
     let live = watch::live_claims(&active.project)?;
     let is_for_taking = |claim: &Claim| claim.is_reserved && binding.holds(claim);
     let is_taken = live.iter().any(|live| binding.is_for(&live.claim) && !is_for_taking(&live.claim));
-    if is_taken || feature.flow.stop_of(&binding.packet).is_some() {
+    if !request.is_freed_first && (is_taken || feature.flow.stop_of(&binding.packet).is_some()) {
         return Ok(());
     }
     Journal::update(&active.project, |journal| {

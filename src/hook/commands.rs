@@ -1,7 +1,7 @@
 //! What a shell command means to the flow: a cf-gen call, a write to a file, or a run of tests.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use super::shell::{Command, path_in};
 use crate::flow::claims::PARENT;
@@ -64,6 +64,8 @@ pub struct ClaimRequest<'a> {
     pub feature: &'a str,
     pub packet: &'a str,
     pub worker: &'a str,
+    /// The same script releases or reopens the packet before it.
+    pub is_freed_first: bool,
 }
 
 impl<'a> CfGen<'a> {
@@ -109,9 +111,17 @@ impl<'a> CfGen<'a> {
         }
     }
 
-    pub fn claim(&self) -> Option<ClaimRequest<'a>> {
-        let ["work", "claim", feature, packet] = self.words.as_slice() else { return None };
-        Some(ClaimRequest { feature, packet, worker: self.options.get("--worker")? })
+    /// `freed` holds what [`CfGen::frees`] gave for the calls before it.
+    pub fn claim(&self, freed: &HashSet<[&str; 2]>) -> Option<ClaimRequest<'a>> {
+        let ["work", "claim", feature, packet] = *self.words.as_slice() else { return None };
+        let is_freed_first = freed.contains(&[feature, packet]);
+        Some(ClaimRequest { feature, packet, worker: self.options.get("--worker")?, is_freed_first })
+    }
+
+    /// The feature and the packet that it releases or reopens.
+    pub fn frees(&self) -> Option<[&'a str; 2]> {
+        let ["work", "release" | "reopen", feature, packet] = *self.words.as_slice() else { return None };
+        Some([feature, packet])
     }
 }
 
@@ -128,7 +138,26 @@ pub fn written_files(command: &Command) -> Vec<PathBuf> {
         "cp" => operands.next_back().into_iter().collect(),
         _ => Vec::new(),
     };
-    changed.into_iter().chain(&command.outputs).filter_map(|file| path_in(&command.folder, file)).collect()
+    let named = changed.into_iter().chain(&command.outputs).filter_map(|file| path_in(&command.folder, file));
+    named.chain(put_into_folder(command).into_iter().flatten()).collect()
+}
+
+/// Where `cp` or `mv` puts its files, if it is given a folder.
+fn put_into_folder(command: &Command) -> Option<Vec<PathBuf>> {
+    let mut operands = command.args.iter().filter(|arg| !arg.starts_with('-'));
+    let target = operands.next_back().filter(|_| matches!(command.program.as_str(), "cp" | "mv"))?;
+    let folder = path_in(&command.folder, target).filter(|target| target.is_dir())?;
+    Some(operands.filter_map(|source| Some(folder.join(Path::new(source).file_name()?))).collect())
+}
+
+/// The folders that `command` deletes with all that is in them.
+pub fn deleted_folders(command: &Command) -> Vec<PathBuf> {
+    let is_recursive = |arg: &String| {
+        arg == "--recursive" || arg.starts_with('-') && !arg.starts_with("--") && arg.contains(['r', 'R'])
+    };
+    let deletes = command.program == "rm" && command.args.iter().any(is_recursive);
+    let operands = command.args.iter().filter(|arg| deletes && !arg.is_empty() && !arg.starts_with('-'));
+    operands.filter_map(|folder| path_in(&command.folder, folder)).filter(|folder| !folder.is_symlink()).collect()
 }
 
 pub fn runs_tests(command: &Command) -> bool {

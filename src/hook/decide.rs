@@ -2,8 +2,10 @@
 //!
 //! A note that cannot be written is dropped: that is no reason to stop an agent.
 
+use std::collections::HashSet;
+
 use super::call::{Action, Call, Identity};
-use super::commands::{CfGen, runs_tests, written_files};
+use super::commands::{CfGen, deleted_folders, runs_tests, written_files};
 use super::denial::{Denial, Verdict};
 use super::paths::ActiveProject;
 use super::{bindings, dispatch, edit, shell, telemetry};
@@ -39,9 +41,12 @@ fn run_script(call: &Call, script: &str) -> Verdict {
         }
     }
     edit::judge_shell_writes(&call.folder, &commands.iter().flat_map(written_files).collect::<Vec<_>>())?;
+    edit::judge_deletions(&call.folder, &commands.iter().flat_map(deleted_folders).collect::<Vec<_>>())?;
 
+    let mut freed = HashSet::new();
     for cf_gen in cf_gen_calls() {
-        if let Some(request) = cf_gen.claim()
+        freed.extend(cf_gen.frees());
+        if let Some(request) = cf_gen.claim(&freed)
             && let Some(active) = ActiveProject::around(&cf_gen.folder)
         {
             let _ = bindings::note(&active, &call.caller.identity, &request);

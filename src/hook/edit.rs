@@ -32,6 +32,14 @@ pub fn judge_shell_writes(folder: &Path, files: &[PathBuf]) -> Verdict {
     in_each_project(folder, files, protect)
 }
 
+/// Only folders inside the project count: to delete a whole project is no edit of its requirements.
+pub fn judge_deletions(folder: &Path, deleted: &[PathBuf]) -> Verdict {
+    in_each_project(folder, deleted, |active, deleted| {
+        let inside: Vec<&PathBuf> = deleted.iter().filter(|it| !active.project.root.starts_with(it)).collect();
+        keep_frozen(active, |requirements| inside.iter().any(|folder| lies_in(requirements, folder)))
+    })
+}
+
 /// An agent may stand outside the project that it edits, and a file may lie in a repository nested in it.
 fn in_each_project(folder: &Path, files: &[PathBuf], rule: impl Fn(&ActiveProject, &[PathBuf]) -> Verdict) -> Verdict {
     let files: Vec<PathBuf> = files.iter().filter_map(|file| paths::real(&folder.join(file))).collect();
@@ -43,16 +51,20 @@ fn in_each_project(folder: &Path, files: &[PathBuf], rule: impl Fn(&ActiveProjec
     roots.into_iter().filter_map(ActiveProject::at).try_for_each(|active| rule(&active, &files))
 }
 
-/// Frozen requirements and the flow's state, which nobody edits.
-fn protect(active: &ActiveProject, files: &[PathBuf]) -> Verdict {
-    let root = &active.project.root;
+fn keep_frozen(active: &ActiveProject, is_changed: impl Fn(&Path) -> bool) -> Verdict {
     for feature in active.features.iter().filter(|feature| feature.flow.is_frozen()) {
         let spec = Feature { name: feature.name.clone(), path: feature.folder.clone(), is_archived: false };
-        let requirements = active.real(&spec.requirements_file(root));
-        if files.iter().any(|file| lies_in(file, &requirements)) {
+        if is_changed(&active.real(&spec.requirements_file(&active.project.root))) {
             return Err(Denial::Frozen { feature: spec.name });
         }
     }
+    Ok(())
+}
+
+/// Frozen requirements and the flow's state, which nobody edits.
+fn protect(active: &ActiveProject, files: &[PathBuf]) -> Verdict {
+    keep_frozen(active, |requirements| files.iter().any(|file| lies_in(file, requirements)))?;
+    let root = &active.project.root;
     let kiro = active.real(&active.project.settings.kiro_dir);
     let is_flow_file = |file: &Path| {
         let is_named = file.file_name().is_some_and(|name| name.eq_ignore_ascii_case(FLOW_FILE));

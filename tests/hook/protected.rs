@@ -111,6 +111,18 @@ fn plain_shell_writes_are_seen() {
 }
 
 #[test]
+fn a_spec_is_not_changed_by_way_of_its_folder() {
+    let project = frozen();
+    let parent = Agent::parent(&project);
+    for write in ["cp old/requirements.md $/", "mv -f a old/requirements.md $", "rm -rf $", "rm -r .kiro"] {
+        parent.shell(&write.replace('$', ".kiro/specs/notes")).denied("frozen");
+    }
+    for other in ["cp old/design.md $/", "cp -r $ backup", "mv $ .kiro/specs/archive/", "rm -rf $/drafts src ''"] {
+        parent.shell(&other.replace('$', ".kiro/specs/notes")).allowed();
+    }
+}
+
+#[test]
 fn a_kiro_folder_of_another_name_and_a_bugfix_spec() {
     let project = Project::new();
     project.write("cf-gen.yaml", "targets: [claude]\nkiro_dir: docs/my specs\n");

@@ -61,6 +61,17 @@ fn only_a_claim_that_succeeded_binds() {
 }
 
 #[test]
+fn a_claim_binds_that_follows_a_release_in_one_call() {
+    let project = frozen();
+    let _gone = Agent::worker(&project, 1);
+    let heir = Agent::subagent(&project, "heir", "cf-luna");
+    let lines = ["work release notes 1.1", "work claim notes 1.1 --worker heir"];
+    heir.shell(&lines.map(|line| format!("cf-gen {line}")).join(" && ")).allowed();
+    lines.iter().for_each(|line| _ = project.run(line).succeeds());
+    heir.edits("README.md").denied("packet 1.1");
+}
+
+#[test]
 fn a_refused_second_claim_keeps_the_first() {
     let project = frozen();
     let worker = Agent::worker(&project, 1);
