@@ -152,6 +152,17 @@ fn where_features_overlap_a_response_goes_to_the_one_that_moved_last() {
 }
 
 #[test]
+fn a_spec_that_is_being_written_takes_nothing_from_a_build() {
+    let project = configured("");
+    dated(&project, "notes", &["10:00", "12:00"]);
+    dated(&project, "tags", &["13:00"]);
+    project.write(".kiro/specs/tags/spec.json", json!({"created_at": at("11:00")}).to_string());
+    responses_at(&project, &["10:30", "11:30"]);
+    let notes = run_of(&project, "notes --usage ../home");
+    assert_eq!([&notes["tokens"]["input"], &notes["usage"]["in_overlap"]["input"]], [1 + 2, 2]);
+}
+
+#[test]
 fn a_response_on_a_very_long_line_still_counts() {
     let project = open_feature();
     let mut long = claude_block(&project.root, "m1", "10:01", 100, 10);

@@ -56,9 +56,12 @@ impl Owners {
     /// Of the features that were open at `time`, the one that had most recently taken a step.
     pub fn at(&self, time: Timestamp) -> Option<Owner> {
         let open = || self.0.iter().filter(|life| life.end.is_none_or(|end| time <= end));
-        let last_steps = open().filter_map(|life| Some((life.steps.range(..=time).next_back()?, life)));
-        let (_, owner) = last_steps.max_by_key(|(step, life)| (*step, life.freeze))?;
         let has_come = |moment: Option<Timestamp>| moment.is_some_and(|moment| moment < time);
+        let last_steps = || open().filter_map(|life| Some((life.steps.range(..=time).next_back()?, life)));
+        // A time of creation may be a guess, so it takes nothing from a feature that is being built.
+        let is_building = open().any(|life| life.freeze <= time && !has_come(life.first_build));
+        let rivals = last_steps().filter(|(_, life)| !is_building || life.freeze <= time);
+        let (_, owner) = rivals.max_by_key(|(step, life)| (*step, life.freeze))?;
         let period = if time < owner.freeze {
             Period::BeforeFreeze
         } else if has_come(owner.first_feedback) {
@@ -68,7 +71,7 @@ impl Owners {
         } else {
             Period::ToFirstBuild
         };
-        let is_overlap = open().any(|life| life.feature != owner.feature && life.freeze <= time);
+        let is_overlap = last_steps().any(|(_, life)| life.feature != owner.feature);
         Some(Owner { feature: owner.feature, period, is_overlap })
     }
 }
