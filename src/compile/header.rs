@@ -1,10 +1,12 @@
-//! The YAML headers of sources, and the frontmatter of outputs, which is serialised and parsed back.
+//! The YAML headers of sources, and the frontmatter of outputs, which is parsed back before it is used.
+
+use std::collections::HashMap;
 
 use serde_yaml::{Mapping, Value};
 
 use super::functions::Scope;
 use super::{Compiler, Rendered};
-use crate::config::{Source, Sources};
+use crate::config::{Layer, Source, Sources};
 use crate::error::{Error, Result};
 use crate::files::{markdown, yaml};
 use crate::policy::builtin;
@@ -94,7 +96,12 @@ impl Compiler<'_> {
 /// Puts `header`, which was read from `written`, above `body` as frontmatter.
 pub fn with_frontmatter(header: &Mapping, written: &Rendered, body: Rendered, source: &Source) -> Result<Rendered> {
     let failed = |cause: String| Error::failed(cause).in_file(&source.file).at_line(1);
-    let yaml = serde_yaml::to_string(header).map_err(|error| failed(error.to_string()))?;
+    let typed = typed_entries(source);
+    let entries = header.iter().map(|(key, value)| match typed.get(key) {
+        Some((typed_value, text)) if typed_value == value => Ok((*text).to_owned()),
+        _ => serde_yaml::to_string(&Mapping::from_iter([(key.clone(), value.clone())])),
+    });
+    let yaml = entries.collect::<Result<String, _>>().map_err(|error| failed(error.to_string()))?;
     if yaml.contains("---") {
         let cause = "a frontmatter value holds `---`, where some hosts end the frontmatter";
         return Err(failed(cause.to_owned()).help("write a single dash instead"));
@@ -107,4 +114,19 @@ pub fn with_frontmatter(header: &Mapping, written: &Rendered, body: Rendered, so
     let mut origins = written.origins_of_keys(&head);
     origins.extend(body.origins);
     Ok(Rendered { origins, text: head + &body.text, ..body })
+}
+
+/// The value and the text of each key in a user's header. Serialising would turn `1.10` into `1.1`, and `"no"` into `no`.
+fn typed_entries(source: &Source) -> HashMap<Value, (Value, &str)> {
+    let header = markdown::frontmatter(source.text.trim_start()).filter(|_| source.layer != Layer::Builtin);
+    let yaml = header.map_or("", |header| header.yaml);
+    let lines: Vec<_> = markdown::lines(yaml).collect();
+    let entries = lines.chunk_by(|_, next| next.text.starts_with([' ', '-'])).filter_map(|lines| {
+        let text = &yaml[lines.first()?.start..lines.last()?.end];
+        let (key, value) = yaml::parse::<Mapping>(text).ok()?.into_iter().next()?;
+        // Not every host reads a string that is wrapped.
+        let is_portable = !text.contains("---") && (lines.len() == 1 || !value.is_string());
+        is_portable.then_some((key, (value, text)))
+    });
+    entries.collect()
 }

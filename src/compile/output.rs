@@ -41,6 +41,8 @@ impl Content {
 pub struct Rendered {
     /// UTF-8 with LF line ends.
     pub text: String,
+    /// The bytes to write, for a file that is copied: PowerShell needs its byte order mark, and cmd its line ends.
+    pub saved: Option<Arc<[u8]>>,
     /// One for each line of `text`.
     pub origins: Vec<Origin>,
     /// The fragments that it carries, such as `freeze`, in order of appearance.

@@ -39,8 +39,10 @@ pub fn outputs(compiler: &Compiler, audience: &Audience) -> Result<Vec<Output>> 
             compiler.prompt(fragments::skill_carrier(path), &templates, &scope)?
         } else {
             // Scripts and data are full of braces that are not Jinja.
-            let text = stack.parts().map(|part| part.text.as_ref()).collect();
-            Rendered::verbatim(text, &Origin::new(template, &stack.body, 1))
+            let text: String = stack.parts().map(|part| part.text.as_ref()).collect();
+            // A `#!` line works only without a byte order mark and a carriage return.
+            let saved = stack.body.saved.clone().filter(|_| text == stack.body.text && !text.starts_with("#!"));
+            Rendered { saved, ..Rendered::verbatim(text, &Origin::new(template, &stack.body, 1)) }
         };
         for folder in &audience.folders {
             let content = Content::File(rendered.clone());

@@ -31,6 +31,9 @@ impl Project {
         if project.is_configured() {
             return Ok(project);
         }
+        if project.root.join(CONFIG_FILE).exists() {
+            return Err(Settings::no_host());
+        }
         Err(Error::failed(format!("no {CONFIG_FILE} in {}", project.root.display())).help("run `cf-gen install` first"))
     }
 

@@ -21,7 +21,7 @@ pub struct Settings {
     /// The version of this file's format.
     #[schemars(range(min = 1, max = Settings::VERSION))]
     pub version: u32,
-    /// The agent hosts to generate for.
+    /// The agent hosts to generate for; empty in a project that installs nothing.
     #[serde(deserialize_with = "or_default")]
     pub targets: Vec<Target>,
     /// The language of replies and written specs.
@@ -101,10 +101,12 @@ impl Settings {
             yaml::parse::<Option<Self>>(text).map_err(|error| error.in_file(CONFIG_FILE))?.unwrap_or_default();
         settings.targets.sort();
         settings.targets.dedup();
-        if settings.targets.is_empty() {
-            let known: Vec<_> = Target::ALL.iter().map(|target| target.as_str()).collect();
-            let help = format!("write `targets: [codex, claude]`, choosing from: {}", known.join(", "));
-            return Err(at("targets", Error::failed("`targets` names no host").help(help)));
+        // Only a list that is empty on purpose stands for a project without an install.
+        let has_list = || yaml::parse::<serde_yaml::Value>(text).is_ok_and(|all| all["targets"].is_sequence());
+        if settings.targets.is_empty() && !has_list() {
+            let mut error = Self::no_host();
+            error.help.iter_mut().for_each(|help| *help += "; or `targets: []` to install nothing");
+            return Err(at("targets", error));
         }
         let top = settings.kiro_dir.as_str().split('/').next().unwrap_or_default();
         if [STATE_DIR, CONFIG_FILE, AGENTS_MD, ".git", "~"].iter().any(|taken| top.eq_ignore_ascii_case(taken)) {
@@ -115,6 +117,12 @@ impl Settings {
             ));
         }
         Ok(settings)
+    }
+
+    pub(super) fn no_host() -> Error {
+        let known: Vec<_> = Target::ALL.iter().map(|target| target.as_str()).collect();
+        let help = format!("write `targets: [codex, claude]`, choosing from: {}", known.join(", "));
+        Error::failed("`targets` names no host").in_file(CONFIG_FILE).help(help)
     }
 }
 

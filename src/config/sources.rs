@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{CONFIG_FILE, Project, STATE_DIR};
 use crate::error::{Error, Result, closest};
-use crate::files::{ReadError, RelPath, Text, merge};
+use crate::files::{ReadError, RelPath, Text, merge, read_bytes};
 use crate::policy::builtin;
 
 /// The folders of a layer that hold templates.
@@ -33,6 +34,8 @@ pub struct Source {
     /// The path from the project root, or `built-in NAME`.
     pub file: String,
     pub text: Cow<'static, str>,
+    /// The bytes of a user's file that is not Markdown.
+    pub saved: Option<Arc<[u8]>>,
 }
 
 /// Everything that makes up one template name, in the order of rendering.
@@ -58,7 +61,8 @@ pub struct Sources {
 impl Sources {
     pub fn builtin() -> Self {
         let stacks = builtin::files().into_iter().filter(|(name, _)| is_template(name)).map(|(name, text)| {
-            let body = Source { layer: Layer::Builtin, file: format!("built-in {name}"), text: text.into() };
+            let body =
+                Source { layer: Layer::Builtin, file: format!("built-in {name}"), text: text.into(), saved: None };
             (name.to_owned(), Stack { before: Vec::new(), body, after: Vec::new() })
         });
         Self { stacks: stacks.collect() }
@@ -109,7 +113,8 @@ impl Sources {
         let mut extensions = Vec::new();
         for (name, path) in list_layer(&root.join(folder), layer)? {
             let file = format!("{}/{name}", folder.to_string_lossy().trim_end_matches(['/', '\\']));
-            let text = Text::read(&path).map_err(|error| match error {
+            let bytes = read_bytes(&path).map_err(|error| error.in_file(&file))?;
+            let text = Text::decode(&bytes).map_err(|error| match error {
                 ReadError::Undecodable { .. } if !file.ends_with(".md") => {
                     error.in_file(&file).help("only text is copied: save the file as UTF-8, or keep it elsewhere")
                 }
@@ -117,7 +122,8 @@ impl Sources {
             });
             let text = text?.content;
             merge::conflict(&text, &file).map_or(Ok(()), Err)?;
-            let source = Source { layer, file, text: text.into() };
+            let saved = (!file.ends_with(".md")).then(|| bytes.into());
+            let source = Source { layer, file, text: text.into(), saved };
             let name = self.with_known_case(name.as_str());
             if let Some(extension) = split_extension(&name) {
                 extensions.push((extension, source));

@@ -30,6 +30,7 @@ pub use edit::HandEdit;
 pub use export::Export;
 pub use generate::{installed_project, plan, plan_for};
 pub use overrides::{behind, eject};
+pub use owned::generated_part;
 pub use plan::{Mode, Plan};
 pub use setup::{Installation, Request, detect_targets, install, names_targets};
 pub use uninstall::uninstall;

@@ -26,9 +26,7 @@ pub fn eject(project: &Project, typed: &str) -> Result<Ejection> {
     let sources = Sources::load(project).unwrap_or_else(|_| Sources::builtin());
     let name = full_name(project, &sources, typed)?;
     let file = RelPath::literal(STATE_DIR).join(&name)?;
-    // An override may be spelt in another letter case.
-    let mut overrides = files_below(&project.root, &RelPath::literal(STATE_DIR)).into_iter();
-    let existing = overrides.find(|known| known.as_str().eq_ignore_ascii_case(file.as_str()));
+    let existing = override_of(&project.root, &name);
     if existing.is_some() || file.under(&project.root).exists() {
         return Ok(Ejection { file: existing.unwrap_or(file), is_new: false });
     }
@@ -38,6 +36,16 @@ pub fn eject(project: &Project, typed: &str) -> Result<Ejection> {
     write(project, &RelPath::literal(BASE_DIR).join(&name)?, &text)?;
     write(project, &file, &text)?;
     Ok(Ejection { file, is_new: true })
+}
+
+/// An override may be spelt in another letter case.
+fn override_of(root: &Path, name: &str) -> Option<RelPath> {
+    let file = RelPath::literal(STATE_DIR).join(name).ok()?;
+    if file.under(root).is_file() {
+        return Some(file);
+    }
+    let mut overrides = files_below(root, &RelPath::literal(STATE_DIR)).into_iter();
+    overrides.find(|known| known.as_str().eq_ignore_ascii_case(file.as_str()))
 }
 
 fn full_name(project: &Project, sources: &Sources, typed: &str) -> Result<String> {
@@ -130,7 +138,7 @@ fn bases(root: &Path) -> impl Iterator<Item = (RelPath, RelPath)> {
 /// The bases of ejected copies that the user has deleted since.
 pub(super) fn abandoned_bases(root: &Path) -> Vec<RelPath> {
     let is_abandoned = |(name, base): &(RelPath, RelPath)| {
-        !name.under(&root.join(STATE_DIR)).exists() && base.resolve(root).is_ok_and(|real| real == *base)
+        override_of(root, name.as_str()).is_none() && base.resolve(root).is_ok_and(|real| real == *base)
     };
     bases(root).filter(is_abandoned).map(|(_, base)| base).collect()
 }
@@ -139,10 +147,7 @@ pub fn behind(project: &Project) -> Result<Vec<Behind>> {
     let mut all = Vec::new();
     for (name, base_file) in bases(&project.root) {
         let name = name.as_str();
-        let file = RelPath::literal(STATE_DIR).join(name)?;
-        if !file.under(&project.root).is_file() {
-            continue;
-        }
+        let Some(file) = override_of(&project.root, name) else { continue };
         let base = Text::read(&base_file.under(&project.root)).map_err(|error| error.in_file(&base_file))?.content;
         if let Some(newer) = inherited(project, name)?.filter(|newer| newer.trim_end() != base.trim_end()) {
             all.push(Behind { file, base_file, base, newer });

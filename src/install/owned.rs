@@ -4,8 +4,10 @@
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
+use std::ops::Range;
 use std::path::Path;
 
+use super::block::Block;
 use super::journal::Journal;
 use super::lock::{self, BlockRecord, EntriesRecord, Lock};
 use crate::error::{Error, Result};
@@ -105,6 +107,19 @@ impl Owned {
     pub fn older_version(&self) -> Option<String> {
         self.locks.iter().find(|lock| lock.age() == Ordering::Less).map(|lock| lock.cf_gen.to_string())
     }
+}
+
+/// Tells which part of a file is cf-gen's to write: all of it, its block, or nothing.
+pub fn generated_part(root: &Path) -> Result<impl Fn(&RelPath, &str) -> Range<usize>> {
+    let owned = Owned::load(root, &RelPath::literal(lock::LOCK_FILE), &[])?;
+    Ok(move |path: &RelPath, text: &str| {
+        let real = path.resolve(root).unwrap_or_else(|_| path.clone());
+        if owned.locks.iter().any(|lock| lock.files.contains_key(&real)) {
+            return 0..text.len();
+        }
+        let block = Block::find(text).ok().flatten().filter(|_| !owned.blocks(&real).is_empty());
+        block.map_or(0..0, |block| block.span)
+    })
 }
 
 fn read<T>(root: &Path, file: &RelPath, parse: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use encoding_rs::Encoding;
 use serde_json::{Value, json};
 
 use super::block::{self, Block, Placement};
@@ -19,20 +20,24 @@ impl Plan {
     pub(super) fn place_file(&mut self, path: &RelPath, wanted: &Rendered) -> Result<()> {
         let (hash, recorded) = (hash_of(wanted.text.as_bytes()), self.owned.hashes(path));
         self.next.files.insert(path.clone(), hash.clone());
+        let bytes =
+            |replaced| wanted.saved.as_deref().map_or_else(|| with_endings_of(replaced, &wanted.text), Vec::from);
         let Some(found) = self.draft.read(path)? else {
-            return self.draft.set(path, Some(wanted.text.clone().into_bytes()), absence(&recorded));
+            return self.draft.set(path, Some(bytes(None)), absence(&recorded));
         };
         let found_hash = if found == wanted.text.as_bytes() { hash.clone() } else { hash_of(&found) };
-        if found_hash == hash {
+        if found_hash == hash
+            && wanted.saved.as_ref().is_none_or(|saved| Encoding::for_bom(saved) == Encoding::for_bom(&found))
+        {
             return Ok(());
         }
-        if !recorded.contains(&found_hash) {
+        if found_hash != hash && !recorded.contains(&found_hash) {
             let edit = || HandEdit::between(wanted, &readable(&found), 0, SourceState::of(recorded.iter(), &hash));
             if !self.overrules(path, conflict(path, &recorded, edit))? {
                 return Ok(());
             }
         }
-        self.draft.set(path, Some(with_endings_of(Some(&found), &wanted.text)), Reason::Stale)
+        self.draft.set(path, Some(bytes(Some(&found))), Reason::Stale)
     }
 
     pub(super) fn place_template(&mut self, path: &RelPath, wanted: &Rendered) -> Result<()> {

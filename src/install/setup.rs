@@ -75,7 +75,7 @@ pub fn install(root: &Path, request: &Request) -> Result<Installation> {
 pub fn names_targets(root: &Path) -> Result<bool> {
     let stored = read_disk(root, &RelPath::literal(CONFIG_FILE))?;
     let text = readable(&stored.unwrap_or_default());
-    Ok(Settings::parse(&text).is_ok() || ConfigText(text).names_targets())
+    Ok(Settings::parse(&text).is_ok_and(|settings| !settings.targets.is_empty()) || ConfigText(text).names_targets())
 }
 
 /// The hosts that have left their files in `root`.

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
+use super::config_text::ConfigText;
 use super::draft::{Reason, files_below, read_disk};
+use super::edit::readable;
 use super::lock::Lock;
 use super::plan::{Mode, Plan};
 use super::setup::{cannot_edit, edit_config};
@@ -23,8 +25,10 @@ pub struct Removal {
 /// No `targets` means all.
 pub fn uninstall(root: &Path, targets: &[Target], mode: Mode) -> Result<Removal> {
     let project = Project::open(root.to_owned());
-    if targets.is_empty() {
-        // Broken settings or overrides must not stand in the way of leaving.
+    let stored = read_disk(root, &RelPath::literal(CONFIG_FILE));
+    let keeps_files = || stored.iter().flatten().any(|bytes| ConfigText(readable(bytes)).has("keep"));
+    if targets.is_empty() && (project.is_ok() || !keeps_files()) {
+        // Broken settings must not stand in the way of leaving, unless they name files that are to stay.
         return remove_all(&project.unwrap_or(Project { root: root.to_owned(), settings: Settings::default() }), mode);
     }
     let project = project.map_err(|error| generate::unless_outdated(root, error))?;
@@ -39,9 +43,8 @@ pub fn uninstall(root: &Path, targets: &[Target], mode: Mode) -> Result<Removal>
         return remove_all(&project, mode);
     }
 
-    let stored = read_disk(root, &RelPath::literal(CONFIG_FILE))?;
     let (settings, bytes) =
-        edit_config(stored.as_deref(), |config| targets.iter().for_each(|target| config.remove_target(*target)))?;
+        edit_config(stored?.as_deref(), |config| targets.iter().for_each(|target| config.remove_target(*target)))?;
     if settings.targets != remaining {
         return Err(cannot_edit());
     }

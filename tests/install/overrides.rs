@@ -124,3 +124,33 @@ fn watch_follows_edits_and_outlives_a_broken_one() {
     child.wait().unwrap();
     assert_eq!(steps, [true; 6]);
 }
+
+#[test]
+fn upgrade_finds_a_copy_in_any_letter_case() {
+    let project = with_ejected_rule();
+    std::fs::rename(project.path(FREEZE), project.path(".cf-gen/policy/Freeze.md")).unwrap();
+    project.edit("team/policy/freeze.md", "four", "FOUR").run("upgrade").succeeds();
+    assert!(project.read(".cf-gen/policy/Freeze.md").contains("FOUR"));
+}
+
+#[test]
+fn a_teams_skill_keeps_its_header_as_typed() {
+    let project = Project::installed("claude");
+    let text = "---\nname: my\ndescription: Fix issue #12 fast\nmetadata:\n  version: 1.10\n  beta: \"no\"\n---\nGo.\n";
+    project.write(".cf-gen/skills/my/SKILL.md", text).run("generate").succeeds();
+    assert_eq!(project.read(".claude/skills/my/SKILL.md"), text);
+    project.run("lint").says("YAML drops the description").says(".cf-gen/skills/my/SKILL.md:3");
+}
+
+#[test]
+fn a_bundled_script_is_copied_as_it_is_saved() {
+    let project = Project::installed("codex");
+    project.write(".cf-gen/skills/my/SKILL.md", "---\ndescription: Does a thing.\n---\nGo.\n");
+    for saved in ["echo é\r\n", "\u{feff}echo é\r\n", "\u{feff}echo ü\r\n"] {
+        project.write(".cf-gen/skills/my/a.ps1", saved).run("generate").succeeds();
+        assert_eq!(project.read(".agents/skills/my/a.ps1"), saved);
+        project.changes_nothing("generate --check", 0);
+    }
+    project.write(".cf-gen/skills/my/a.sh", "#!/bin/sh\r\n").run("generate").succeeds();
+    assert_eq!(project.read(".agents/skills/my/a.sh"), "#!/bin/sh\n");
+}

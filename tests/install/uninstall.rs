@@ -59,3 +59,10 @@ fn the_base_of_a_deleted_override_goes_too() {
     let files: Vec<_> = project.tree().into_keys().filter(|path| !path.ends_with('/')).collect();
     assert_eq!(files, [".cf-gen/base/policy/freeze.md", ".cf-gen/policy/freeze.md"]);
 }
+
+#[test]
+fn a_broken_configuration_that_keeps_files_is_named() {
+    let project = Project::installed("codex");
+    project.append("cf-gen.yaml", &format!("keep: [{SKILL}]\nlimts: 1\n"));
+    project.changes_nothing("uninstall", 2).says("unknown key `limts`");
+}
