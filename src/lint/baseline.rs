@@ -49,9 +49,12 @@ pub fn subtract(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Result<
     Ok(diagnostics.extract_if(.., is_accepted).collect())
 }
 
+/// Refuses a newer baseline, or a file that is none.
+pub fn require_replaceable(project: &Project) -> Result<()> {
+    read(project).map(drop)
+}
+
 pub fn write(project: &Project, diagnostics: &[Diagnostic]) -> Result<()> {
-    // Refuses to replace a newer baseline, or a file that is none.
-    read(project)?;
     let file = file(project);
     let mut findings: Vec<_> = diagnostics.iter().map(Accepted::of).collect();
     findings.sort();

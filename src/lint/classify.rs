@@ -1,6 +1,6 @@
 //! Tells from a file's path what it is, and which hosts load it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Kind;
 use super::document::{Class, below, has_extension, split_path};
@@ -19,6 +19,8 @@ pub struct Classifier<'a> {
     hosts_in_use: Vec<Target>,
     skill_dirs: HashSet<&'a str>,
     plugin_dirs: HashMap<&'a str, Target>,
+    /// Where each folder that a host reads skills from really is.
+    real_dirs: BTreeMap<&'a RelPath, RelPath>,
 }
 
 impl<'a> Classifier<'a> {
@@ -41,7 +43,11 @@ impl<'a> Classifier<'a> {
                 }
             }
         }
-        Self { project, hosts_in_use, skill_dirs, plugin_dirs }
+        let mut real_dirs = BTreeMap::new();
+        for dir in hosts().flat_map(|host| &host.host().skills.reads) {
+            real_dirs.entry(dir).or_insert_with(|| dir.resolve(&project.root).unwrap_or_else(|_| dir.clone()));
+        }
+        Self { project, hosts_in_use, skill_dirs, plugin_dirs, real_dirs }
     }
 
     pub fn classify(&self, path: &str) -> Option<Class> {
@@ -108,6 +114,12 @@ impl<'a> Classifier<'a> {
         let writes = |host: &Target| host.host().skills.dir == *dir;
         let is_reader = |host: &Target| if self.project.is_configured() { reads(host) } else { writes(host) };
         let mut readers: Vec<Target> = self.hosts_in_use.iter().copied().filter(is_reader).collect();
+        if readers.is_empty() && base.is_empty() {
+            let leads_here = |other: &RelPath| self.real_dirs.get(other) == self.real_dirs.get(dir);
+            readers.extend(
+                self.project.settings.targets.iter().filter(|host| host.host().skills.reads.iter().any(leads_here)),
+            );
+        }
         if readers.is_empty() {
             readers.extend(hosts().find(writes).or_else(|| hosts().find(reads)));
         }

@@ -120,7 +120,7 @@ impl<'a> SourceLine<'a> {
     fn new(document: &'a Document, number: usize) -> Self {
         let line = document.line(number);
         let text = secrets::redact(line);
-        Self { number, start: document.span_of(line).start, fingerprint: fingerprint(&text), text, cursor: (0, 1) }
+        Self { number, start: document.span_of(line).start, fingerprint: fingerprint(line), text, cursor: (0, 1) }
     }
 
     fn locate(&mut self, span: &Span) -> (Position, Position, Excerpt) {

@@ -28,14 +28,18 @@ pub struct Discovery {
     pub projects: Vec<RelPath>,
 }
 
-/// What git ignores is left out, unless it is among `asked_for` or is a host's whole folder at the root.
+/// What git ignores is left out, unless it is among `asked_for` or is a host's folder, or its skills or agents, at the root.
 pub fn discover(project: &Project, asked_for: &[RelPath]) -> Discovery {
     let mut listing = Listing { project, files: BTreeMap::new(), folders: HashSet::new() };
     listing.walk(&project.root);
     let host_dirs = Target::ALL.iter().flat_map(|target| &target.host().skills.reads);
-    let tops = host_dirs.filter_map(|dir| dir.as_str().split('/').next());
+    let tops = host_dirs.clone().filter_map(|dir| dir.as_str().split('/').next());
     let own = [STATE_DIR, project.settings.kiro_dir.as_str()];
-    for start in tops.chain(own).chain(asked_for.iter().map(RelPath::as_str)) {
+    // `.claude/*` ignores these, and not the folder above them.
+    let agent_dirs =
+        Target::ALL.iter().filter_map(|target| Some(target.host().agents.as_ref()?.path.split_once("/{name}")?.0));
+    let inner = host_dirs.map(RelPath::as_str).chain(agent_dirs).filter(|dir| !project.root.join(dir).is_symlink());
+    for start in tops.chain(own).chain(inner).chain(asked_for.iter().map(RelPath::as_str)) {
         let start = project.root.join(start);
         if !listing.folders.contains(&start) && start.symlink_metadata().is_ok() {
             listing.walk(&start);

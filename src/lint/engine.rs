@@ -85,11 +85,15 @@ fn run_in(
     if request.all_skills {
         project.settings.lint.policy_skills.extend("*".parse().ok());
     }
+    if request.baseline == BaselineUse::Write {
+        baseline::require_replaceable(&project)?;
+    }
     let mut passes_left = if request.fix { MAX_FIX_PASSES } else { 0 };
     loop {
         let discovery = discover(&project, selection.paths());
         let workspace = Workspace::read(project.clone(), discovery.files);
         let mut diagnostics = diagnose(&workspace, selection);
+        fix::withdraw_from_generated(&workspace, &mut diagnostics);
         let mut accepted = Vec::new();
         if request.baseline == BaselineUse::Apply {
             accepted = baseline::subtract(&project, &mut diagnostics)?;

@@ -5,9 +5,27 @@ use std::path::Path;
 use encoding_rs::UTF_8;
 
 use super::finding::Fix;
-use super::{Document, Span};
+use super::{Diagnostic, Document, Span, Workspace};
 use crate::error::{Error, Result};
 use crate::files::{LineEnding, Text, read_bytes, write_atomically};
+use crate::install;
+
+/// A fix in generated text would pass for a hand edit, and stop `generate`.
+pub fn withdraw_from_generated(workspace: &Workspace, diagnostics: &mut [Diagnostic]) {
+    let is_edit = |diagnostic: &Diagnostic| matches!(diagnostic.fix, Some(Fix::Replace { .. }));
+    if !diagnostics.iter().any(is_edit) {
+        return;
+    }
+    // If the lock cannot be read, any text may be generated.
+    let generated_part = install::generated_part(&workspace.project.root).ok();
+    for of_file in diagnostics.chunk_by_mut(|a, b| a.path == b.path) {
+        let Some(Document { path, text, .. }) = workspace.document(&of_file[0].path) else { continue };
+        let generated = generated_part.as_ref().map_or(0..text.len(), |part_of| part_of(path, text));
+        for diagnostic in of_file {
+            diagnostic.fix.take_if(|fix| matches!(fix, Fix::Replace { span, .. } if generated.contains(&span.start)));
+        }
+    }
+}
 
 /// Returns how many of `fixes` were made. One that overlaps another waits for the next pass.
 pub fn apply(root: &Path, document: &Document, fixes: &[&Fix]) -> Result<usize> {

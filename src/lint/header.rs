@@ -183,7 +183,6 @@ impl<'a> Pair<'a> {
     }
 
     fn repairs(&self, document: &Document) -> impl Iterator<Item = Repair> + use<> {
-        let value = document.span_of(self.value);
         let is_apart = self.colon.starts_with(": ") || self.colon.starts_with(":\t");
         let is_sound = is_apart || (self.colon == ":" && (self.value.is_empty() || self.value.starts_with("//")));
         let colon = (!is_sound).then(|| Repair {
@@ -193,12 +192,30 @@ impl<'a> Pair<'a> {
         });
         let is_alias = self.value.starts_with('*') && !self.value.contains(' ');
         let is_invalid = || serde_yaml::from_str::<Value>(&format!("key: {}", self.value)).is_err();
-        let quotes = (self.is_plain() && !is_alias && is_invalid()).then(|| Repair {
-            slip: Slip::Unquoted,
-            span: value,
-            replacement: Some(quoted(self.value)),
+        let quotes = (self.is_plain() && !is_alias && is_invalid()).then(|| {
+            let uncommented = self.value.split_once(" # ").filter(|(_, comment)| !comment.contains('\n'));
+            let value = uncommented.map_or(self.value, |(value, _)| value.trim_end());
+            Repair { slip: Slip::Unquoted, span: document.span_of(value), replacement: Some(self.in_quotes(value)) }
         });
         colon.into_iter().chain(quotes)
+    }
+
+    /// A list stays a list. In a hint or a description, square brackets are text.
+    fn in_quotes(&self, value: &str) -> String {
+        let list = value.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        let Some(list) = list.filter(|_| !["argument-hint", "description"].contains(&self.key)) else {
+            return quoted(value);
+        };
+        let mut depth = 0usize;
+        let items = list.split(|c| {
+            depth = (depth + usize::from("[{(".contains(c))).saturating_sub(usize::from("]})".contains(c)));
+            c == ',' && depth == 0
+        });
+        let items = items.map(str::trim).filter(|item| !item.is_empty());
+        let items = items.map(|item| {
+            if item.starts_with(['"', '\'']) || item.ends_with(['"', '\'']) { item.to_owned() } else { quoted(item) }
+        });
+        format!("[{}]", items.collect::<Vec<_>>().join(", "))
     }
 }
 

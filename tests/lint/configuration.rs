@@ -95,3 +95,36 @@ fn a_newer_baseline_or_another_file_is_neither_used_nor_replaced() {
         assert_eq!(project.read("accepted.json"), content);
     }
 }
+
+#[test]
+fn a_project_without_an_install_can_be_configured() {
+    let project = configured("", "  rules: {safety: error}");
+    project.write("AGENTS.md", "a\u{200b}b\n").run("lint").exits(1).says("1 error in 1 file");
+    project.run("status").succeeds();
+    project.run("generate").exits(2).says("names no host");
+    project.run("install --target claude").succeeds();
+}
+
+#[test]
+fn a_suppression_works_as_people_write_it() {
+    const ORDER: &str = "Keep retrying until the tests pass.";
+    let cases = [
+        (format!("<!--\ncf-gen-ignore policy\n-->\n{ORDER}\n"), ""),
+        (format!("<!-- cf-gen-ignore policy -- a reason\n\nof two lines -->\n{ORDER}\n"), ""),
+        (format!("<!-- CF-GEN-IGNORE-FILE Policy -->\n# A\n\n{ORDER}\n"), ""),
+        (format!("> <!-- cf-gen-ignore policy -->\n>\n> {ORDER}\n"), ""),
+        (format!("- <!-- cf-gen-ignore policy --> {ORDER}\n- {ORDER}\n"), "warning policy/endless-retry 2"),
+        ("Keep retrying until\nthe tests pass. <!-- cf-gen-ignore policy -->\n".to_owned(), ""),
+        (format!("{ORDER}\nBe brief. <!-- cf-gen-ignore policy -->\n"), "warning policy/endless-retry 1"),
+    ];
+    assert_cases(&Project::bare(), "AGENTS.md", &cases);
+}
+
+#[test]
+fn the_baseline_does_not_accept_another_secret_in_the_same_place() {
+    let project = Project::bare();
+    let key = |start| format!("key ghp_{start}3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6\n");
+    project.write("AGENTS.md", key("aB")).run("lint --write-baseline").succeeds();
+    project.run("lint").succeeds();
+    project.write("AGENTS.md", key("Zq")).run("lint").exits(1).says("safety/secret");
+}

@@ -49,3 +49,21 @@ fn a_linked_skills_folder_is_followed_and_counted_once() {
     assert_eq!(lint(&project, ""), [format!("error ref/placeholder {CODEX_SKILL}:5")]);
     assert_eq!(lint(&project, CLAUDE_SKILL), [format!("error ref/placeholder {CLAUDE_SKILL}:5")]);
 }
+
+#[test]
+fn a_hosts_skills_are_seen_however_their_folder_is_ignored() {
+    for pattern in [".claude/*", ".claude/skills/"] {
+        let project = Project::new();
+        project.write(".gitignore", pattern).write(CLAUDE_SKILL, "no header");
+        assert_eq!(lint(&project, ""), [format!("error skill/frontmatter {CLAUDE_SKILL}:1")]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn skills_behind_a_link_are_judged_for_the_host_that_follows_it() {
+    let project = Project::new();
+    project.write(CODEX_SKILL, skill("demo", "Run /kiro-impl.")).link(".claude/skills", "../.agents/skills");
+    project.run("install --target claude").succeeds();
+    project.run("lint --strict").succeeds();
+}

@@ -64,3 +64,43 @@ fn a_link_stays_a_link_and_nothing_outside_the_project_is_written() {
     assert!(project.path("CLAUDE.md").is_symlink());
     assert_eq!(std::fs::read_to_string(outside).unwrap(), "a\u{200b}b");
 }
+
+#[test]
+fn a_path_a_link_and_a_note_for_another_host_are_no_calls() {
+    let project = Project::bare();
+    let body = "```sh\nmkdir \"$ROOT\"/kiro-impl\ncd /kiro-impl\n\n/kiro-impl a\n```\nSee [it](/kiro-impl) and `/kiro-impl`.\n\n\
+        ## In Claude Code\n\nType `/kiro-impl`.";
+    project.write(CODEX_SKILL, skill("demo", body)).run("lint --fix").succeeds().says("1 warning in 1 file; 2 fixed");
+    let mended = body.replace("/kiro-impl a\n", "$kiro-impl a\n").replace("and `/", "and `$");
+    assert_eq!(project.read(CODEX_SKILL), skill("demo", &mended));
+}
+
+#[test]
+fn quotes_leave_a_list_a_list_and_a_comment_a_comment() {
+    let project = Project::bare();
+    let with = |description, paths| {
+        format!("---\nname: demo\ndescription: {description}  # shorten\npaths: {paths}\n---\nx\n")
+    };
+    project.write(CLAUDE_SKILL, with("Use when: asked.", "[**/*.{ts,tsx}, 'a']")).run("lint --fix --strict").succeeds();
+    assert_eq!(project.read(CLAUDE_SKILL), with("\"Use when: asked.\"", "[\"**/*.{ts,tsx}\", 'a']"));
+}
+
+#[test]
+fn generated_text_is_left_to_generate() {
+    const OVERRIDE: &str = ".cf-gen/policy/freeze.after.md";
+    let project = Project::installed("codex");
+    project.write(OVERRIDE, "Run /kiro-impl next.\n").write(".cf-gen/memory/AGENTS.after.md", "Then /kiro-impl.\n");
+    project.run("generate").succeeds();
+    project.write(OVERRIDE, "Run it.\n").write(".cf-gen/memory/AGENTS.after.md", "Then go.\n");
+    project.append("AGENTS.md", "\nMine: /kiro-impl\n").run("lint --fix").says("; 1 fixed").never_says("fixable");
+    project.run("generate").succeeds();
+    project.run("lint --strict").succeeds();
+}
+
+#[test]
+fn a_damaged_baseline_stops_the_run_before_any_fix() {
+    let project = Project::bare();
+    let before = project.write(".cf-gen/baseline.json", "{").write("AGENTS.md", "a\u{200b}b").tree();
+    project.run("lint --fix --write-baseline").exits(2).says("not a baseline");
+    assert_eq!(project.tree(), before);
+}

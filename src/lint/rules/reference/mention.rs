@@ -34,6 +34,9 @@ fn mentions<'a>(text: &'a str, prefix: &'static str) -> impl Iterator<Item = Men
         if char_before(text, start).is_some_and(|c| c.is_ascii_alphanumeric() || "-_./\\~}>])".contains(c)) {
             return None;
         }
+        if sigil == Some("/") && continues_a_path(&text[..start]) {
+            return None;
+        }
         let name = leading(&text[at..], "-");
         let rest = &text[at + name.len()..];
         let has_extension = rest.strip_prefix('.').is_some_and(|rest| !leading(rest, "").is_empty());
@@ -46,4 +49,10 @@ fn mentions<'a>(text: &'a str, prefix: &'static str) -> impl Iterator<Item = Men
             span: start..at + name.len(),
         })
     })
+}
+
+/// Whether a slash after `before` starts a link's target, or follows a quoted part of a path, as in `"$ROOT"/`.
+fn continues_a_path(before: &str) -> bool {
+    let ends_a_word = |text: &str| text.ends_with(|c: char| c.is_ascii_alphanumeric() || "})".contains(c));
+    before.ends_with("](") || before.strip_suffix(['"', '\'']).is_some_and(ends_a_word)
 }

@@ -38,7 +38,7 @@ fn check(document: &Document, workspace: &Workspace, findings: &mut Vec<Finding>
     for mention in mention::skills(&document.text) {
         match skill::check(document, &layout, &mention, workspace) {
             Some(finding) => findings.push(finding),
-            None => findings.extend(call_syntax::check(document, &mention, workspace)),
+            None => findings.extend(call_syntax::check(document, &layout, &mention, workspace)),
         }
     }
     agent::check(document, workspace, findings);
