@@ -124,7 +124,8 @@ pub fn escape(text: &str) -> String {
             '`' => !has_code,
             '_' => !before.is_alphanumeric() || !after.is_alphanumeric(),
             '*' | '~' => before != ' ' || after != ' ',
-            '<' | '&' => after != ' ',
+            '<' => after != ' ',
+            '&' => chars.clone().take(32).find(|c| !c.is_ascii_alphanumeric() && *c != '#') == Some(';'),
             '\\' => after.is_ascii_punctuation(),
             _ => c == '[',
         };

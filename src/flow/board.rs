@@ -76,6 +76,14 @@ impl<'p> Board<'p> {
             Err(error) => (String::new(), Some(error)),
         };
         let flaw = flaw.map(|error| error.in_file(&file)).or_else(|| merge::conflict(&tasks, &file));
+        let flaw = flaw.or_else(|| {
+            let (file, right) = feature.miscased_file(&project.root)?;
+            Some(
+                Error::failed("is not found, because of its letter case")
+                    .in_file(file)
+                    .help(format!("name it {right}")),
+            )
+        });
         let plan = Plan::parse(&tasks);
         flow.follow_renumbering(&plan);
         (Self { project, feature, flow, plan, tasks, claims }, flaw)

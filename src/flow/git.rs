@@ -1,5 +1,6 @@
 //! Questions to git. None of them writes to `.git`.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -55,6 +56,13 @@ impl<'a> Git<'a> {
         let new = self.ask(&["ls-files", "-z", "--others", "--exclude-standard"])?;
         let changed = names(&counts).filter_map(|line| line.splitn(3, |byte| *byte == b'\t').nth(2));
         Some(changed.chain(names(&new)).map(|name| String::from_utf8_lossy(name).into_owned()).collect())
+    }
+
+    /// Those of `files` that are ignored and not tracked. Git quotes an unusual name, which is then left out.
+    pub fn ignored(self, files: &[&str]) -> HashSet<String> {
+        let ask = |files: &[&str]| self.ask(&[&["-c", "core.quotePath=false", "check-ignore", "--"], files].concat());
+        let listing = files.chunks(200).filter_map(ask).collect::<Vec<_>>().concat();
+        String::from_utf8_lossy(&listing).lines().map(str::to_owned).collect()
     }
 
     /// `revision` may also be a stage of a merge, such as `:2`.

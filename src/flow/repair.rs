@@ -80,19 +80,21 @@ fn latest_mark(flow: &Flow) -> Option<Timestamp> {
 /// A stop stands, unless it is the one from which the other side has since reopened the packet.
 fn join_histories(a: History, b: History) -> History {
     let (mut history, mut other) = if a.reopens.len() >= b.reopens.len() { (a, b) } else { (b, a) };
-    let shared = history.reopens.iter().zip(&other.reopens).take_while(|(ours, theirs)| ours == theirs).count();
-    let is_behind = shared == other.reopens.len() && shared < history.reopens.len();
-    if is_behind {
-        other.stop.take_if(|stop| history.reopens[shared..].iter().any(|reopen| reopen.after == *stop));
+    let (ours_only, theirs_only) =
+        (without(&history.reopens, &other.reopens), without(&other.reopens, &history.reopens));
+    // After an earlier repair, the latest round may be one that both sides are in.
+    let is_ahead = ours_only.last().is_some_and(|latest| Some(latest) == history.reopens.last());
+    if theirs_only.is_empty() && is_ahead {
+        other.stop.take_if(|stop| ours_only.iter().any(|reopen| reopen.after == *stop));
     } else {
         history.published |= other.published;
         history.tier = history.tier.or(other.tier);
         // Each side's latest round goes on as the latest of both.
-        let rounds = history.reopens.len() + other.reopens.len() - shared;
+        let rounds = history.reopens.len() + theirs_only.len();
         for History { attempts, reopens, .. } in [&mut history, &mut other] {
             attempts.iter_mut().filter(|it| it.round == reopens.len()).for_each(|attempt| attempt.round = rounds);
         }
-        history.reopens.extend(other.reopens.drain(shared..));
+        history.reopens.extend(theirs_only);
     }
     history.stop = history.stop.or(other.stop);
     history.reviews = most(history.reviews, other.reviews);
@@ -121,4 +123,15 @@ fn most(a: Reviews, b: Reviews) -> Reviews {
 fn add_new<T: PartialEq>(known: &mut Vec<T>, other: Vec<T>) {
     let new: Vec<T> = other.into_iter().filter(|item| !known.contains(item)).collect();
     known.extend(new);
+}
+
+/// Each of `taken` takes one of `all` away.
+fn without<T: Clone + PartialEq>(all: &[T], taken: &[T]) -> Vec<T> {
+    let mut rest = all.to_vec();
+    for item in taken {
+        if let Some(index) = rest.iter().position(|known| known == item) {
+            rest.remove(index);
+        }
+    }
+    rest
 }

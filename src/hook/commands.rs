@@ -155,7 +155,7 @@ pub fn deleted_folders(command: &Command) -> Vec<PathBuf> {
     let is_recursive = |arg: &String| {
         arg == "--recursive" || arg.starts_with('-') && !arg.starts_with("--") && arg.contains(['r', 'R'])
     };
-    let deletes = command.program == "rm" && command.args.iter().any(is_recursive);
+    let deletes = command.program == "rm" && !command.may_be_elsewhere && command.args.iter().any(is_recursive);
     let operands = command.args.iter().filter(|arg| deletes && !arg.is_empty() && !arg.starts_with('-'));
     operands.filter_map(|folder| path_in(&command.folder, folder)).filter(|folder| !folder.is_symlink()).collect()
 }

@@ -7,7 +7,7 @@ use super::bindings::{self, Binding};
 use super::call::{Caller, Identity};
 use super::denial::{Denial, Verdict};
 use super::paths::{self, ActiveProject, lies_in};
-use crate::files::RelPath;
+use crate::files::{RelPath, real_path};
 use crate::flow::claims::Claim;
 use crate::flow::state::{FLOW_FILE, Flow, StopCause};
 use crate::flow::watch::{self, LiveClaim};
@@ -42,7 +42,7 @@ pub fn judge_deletions(folder: &Path, deleted: &[PathBuf]) -> Verdict {
 
 /// An agent may stand outside the project that it edits, and a file may lie in a repository nested in it.
 fn in_each_project(folder: &Path, files: &[PathBuf], rule: impl Fn(&ActiveProject, &[PathBuf]) -> Verdict) -> Verdict {
-    let files: Vec<PathBuf> = files.iter().filter_map(|file| paths::real(&folder.join(file))).collect();
+    let files: Vec<PathBuf> = files.iter().filter_map(|file| real_path(&folder.join(file))).collect();
     if files.is_empty() {
         return Ok(());
     }

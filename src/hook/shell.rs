@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::str::Chars;
 
-use super::paths::MAX_PATH_BYTES;
+use crate::files::MAX_PATH_BYTES;
 
 const MAX_DEPTH: usize = 32;
 /// Words that only lead up to the program that runs.
@@ -25,6 +25,8 @@ pub struct Command {
     pub outputs: Vec<String>,
     /// Where it runs, after each `cd` before it.
     pub folder: Rc<Path>,
+    /// A `cd` before it went where only the shell can know, so `folder` is the last one known.
+    pub may_be_elsewhere: bool,
 }
 
 /// The commands of `script` in the order in which they end. What is nested past the limit is left out.
@@ -55,6 +57,7 @@ struct Pending {
 struct Parser<'a> {
     chars: Peekable<Chars<'a>>,
     folder: Rc<Path>,
+    may_be_elsewhere: bool,
     depth: usize,
     /// The lines that will end the here-documents opened on this line.
     heredocs: Vec<String>,
@@ -63,7 +66,14 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(script: &'a str, folder: Rc<Path>, depth: usize) -> Self {
-        Self { chars: script.chars().peekable(), folder, depth, heredocs: Vec::new(), commands: Vec::new() }
+        Self {
+            chars: script.chars().peekable(),
+            folder,
+            may_be_elsewhere: false,
+            depth,
+            heredocs: Vec::new(),
+            commands: Vec::new(),
+        }
     }
 
     fn list(&mut self, closer: Option<char>) {
@@ -171,11 +181,15 @@ impl<'a> Parser<'a> {
             return;
         }
         let mut words = words.into_iter().skip_while(|word| leads_in(word));
-        let program = words.next().map(|word| program_name(&word)).unwrap_or_default();
-        let args: Vec<String> = words.collect();
+        let mut program = words.next().map(|word| program_name(&word)).unwrap_or_default();
+        let mut args: Vec<String> = words.collect();
+        if program == "git" && is_file_command(&args) {
+            program = args.remove(0);
+        }
         let folder = Rc::clone(&self.folder);
         if matches!(program.as_str(), "cd" | "pushd" | "set-location") {
             let entered = args.iter().find(|arg| !arg.starts_with('-')).and_then(|arg| path_in(&folder, arg));
+            self.may_be_elsewhere |= entered.is_none();
             self.folder = entered.map_or(Rc::clone(&folder), Into::into);
         }
         let inner = inner_script(&program, &args).filter(|_| self.depth < MAX_DEPTH).map(|script| {
@@ -183,7 +197,7 @@ impl<'a> Parser<'a> {
             parser.list(None);
             parser.commands
         });
-        self.commands.push(Command { program, args, outputs, folder });
+        self.commands.push(Command { program, args, outputs, folder, may_be_elsewhere: self.may_be_elsewhere });
         self.commands.extend(inner.into_iter().flatten());
     }
 }
@@ -203,6 +217,12 @@ fn leads_in(word: &str) -> bool {
     LEAD_INS.contains(&word.rsplit('/').next().unwrap_or(word))
         || word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
         || word.split_once('=').is_some_and(|(name, _)| is_name(name))
+}
+
+/// Whether git, given `args`, does what `rm` or `mv` would.
+fn is_file_command(args: &[String]) -> bool {
+    let leaves_files = |arg: &String| ["--cached", "--dry-run", "-n"].contains(&arg.as_str());
+    args.first().is_some_and(|verb| verb == "rm" || verb == "mv") && !args.iter().any(leaves_files)
 }
 
 fn program_name(word: &str) -> String {

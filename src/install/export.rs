@@ -6,7 +6,7 @@ use super::plan::{Mode, Plan};
 use crate::compile::{self, Content, Output};
 use crate::config::{CONFIG_FILE, Links, Project, STATE_DIR, Settings, Sources, Target};
 use crate::error::{Error, Result};
-use crate::files::RelPath;
+use crate::files::{RelPath, real_path};
 
 pub struct Export {
     /// Canonical, if it exists.
@@ -18,9 +18,8 @@ pub struct Export {
 impl Export {
     /// Compiles a plugin, or the files of `target`.
     pub fn compile(project: &Project, folder: &Path, target: Option<Target>) -> Result<Self> {
-        let folder = dunce::canonicalize(folder)
-            .or_else(|_| path::absolute(folder))
-            .map_err(|error| Error::io("open the folder", folder.display(), &error))?;
+        let folder = path::absolute(folder).map_err(|error| Error::io("open the folder", folder.display(), &error))?;
+        let folder = real_path(&folder).unwrap_or(folder);
         if folder.is_file() {
             return Err(Error::failed("is a file").in_file(folder.display()).help("name a folder to export into"));
         }

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use super::DocumentKind;
 use crate::error::{self, Error, Result};
 use crate::files::RelPath;
 
@@ -63,6 +64,14 @@ impl Feature {
         if !requirements.under(root).exists() && bugfix.under(root).exists() { bugfix } else { requirements }
     }
 
+    /// The first of its files that is not found only because of its letter case, and the right name.
+    pub fn miscased_file(&self, root: &Path) -> Option<(RelPath, &'static str)> {
+        let names =
+            fs::read_dir(self.path.under(root)).ok()?.flatten().filter_map(|it| it.file_name().into_string().ok());
+        let miscased = names.filter_map(|name| Some((self.path.join(&name).ok()?, right_case(&name)?)));
+        miscased.filter(|(_, right)| !self.file(right).under(root).exists()).min()
+    }
+
     fn is_spec(&self, root: &Path) -> bool {
         SPEC_FILES.iter().any(|name| self.file(name).under(root).exists())
     }
@@ -83,4 +92,11 @@ impl Feature {
         folders.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(folders)
     }
+}
+
+/// The name of the spec's file that `name` is, if it is written in another letter case.
+pub fn right_case(name: &str) -> Option<&'static str> {
+    let mut known =
+        SPEC_FILES.into_iter().chain([DocumentKind::QuickStart, DocumentKind::Handoff].map(DocumentKind::file_name));
+    known.find(|known| known.eq_ignore_ascii_case(name) && *known != name)
 }

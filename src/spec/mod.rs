@@ -17,7 +17,7 @@ mod tasks;
 mod writes;
 
 pub use document::{Document, DocumentKind, VerifyScript};
-pub use feature::Feature;
+pub use feature::{Feature, right_case};
 pub use ledger::{DeferredItem, LEDGER_FILE, Ledger};
 pub use metadata::Metadata;
 pub use record::{Entry, records};

@@ -4,7 +4,12 @@ use super::syntax::narrow;
 
 const JOINERS: [&str; 3] = ["and", "&", "と"];
 
-/// A remark is in round brackets that stand apart from a path, or in a comment.
+/// A remark with one of these names paths that are not to be written. The `t` is that of "don't".
+const DENIALS: [&str; 11] =
+    ["not", "no", "never", "t", "except", "excluding", "without", "read", "reads", "was", "see"];
+const JAPANESE_DENIALS: [&str; 6] = ["ない", "除", "以外", "禁止", "参照", "読"];
+
+/// A remark is a comment, or in round brackets that stand apart from a path. One that adds paths stays.
 pub fn without_remarks(line: &str) -> String {
     let line = line.split("<!--").enumerate().map(|(index, part)| match index {
         0 => part,
@@ -23,7 +28,7 @@ pub fn without_remarks(line: &str) -> String {
         if depth > 0 && narrow(c) == ')' {
             depth -= 1;
             // `(auth)/page.tsx` is a path after all.
-            if depth == 0 && chars.peek() == Some(&'/') {
+            if depth == 0 && (chars.peek() == Some(&'/') || adds_paths(&remark)) {
                 kept += &remark;
             }
             if depth == 0 {
@@ -32,6 +37,12 @@ pub fn without_remarks(line: &str) -> String {
         }
     }
     kept
+}
+
+fn adds_paths(remark: &str) -> bool {
+    let prose = remark.split('`').step_by(2).collect::<Vec<_>>().join(" ").to_lowercase();
+    let denies = prose.split(|c: char| !c.is_alphabetic()).any(|word| DENIALS.contains(&word));
+    remark.contains('`') && !denies && !JAPANESE_DENIALS.iter().any(|word| prose.contains(word))
 }
 
 /// What is in backticks, and what lies between commas outside them.
@@ -51,20 +62,30 @@ pub fn entries(line: &str) -> Vec<&str> {
     let mut found = Vec::new();
     for piece in pieces.map(without_full_stop) {
         if piece.contains('`') {
-            let parts = piece.split('`').enumerate();
-            found.extend(parts.filter_map(|(index, part)| if index % 2 == 1 { Some(part) } else { joined_word(part) }));
+            let last = piece.matches('`').count();
+            let path = |(index, part)| if index % 2 == 1 { Some(part) } else { bare_path(part, index == last) };
+            found.extend(piece.split('`').enumerate().filter_map(path));
         } else {
-            // Several globs with only spaces between them, or one path with a space in it.
-            let words: Vec<&str> = piece.split_whitespace().collect();
-            let are_paths = words.iter().all(|word| word.contains(['/', '.', '*']) || JOINERS.contains(word));
-            let is_list = words.split(|word| JOINERS.contains(word)).all(|between| between.len() <= 1);
-            match are_paths || is_list {
-                true => found.extend(words.into_iter().filter(|word| !JOINERS.contains(word))),
-                false => found.push(piece),
-            }
+            found.extend(several_paths(piece).unwrap_or(vec![piece]));
         }
     }
     found.into_iter().map(str::trim).filter(|entry| !entry.is_empty()).collect()
+}
+
+/// Paths with only spaces or "and" between them. None for one path with a space in it.
+fn several_paths(piece: &str) -> Option<Vec<&str>> {
+    let words: Vec<&str> = piece.split_whitespace().collect();
+    // `docs/Terms and Conditions.md`
+    if let [first, _, last] = words.as_slice()
+        && first.contains('/')
+        && !first.contains(['.', '*'])
+        && !last.contains('/')
+    {
+        return None;
+    }
+    let are_paths = |words: &[&str]| words.len() <= 1 || words.iter().all(|word| word.contains(['/', '.', '*']));
+    let groups = || words.split(|word| JOINERS.contains(word));
+    groups().all(are_paths).then(|| groups().flatten().copied().collect())
 }
 
 fn without_full_stop(piece: &str) -> &str {
@@ -72,10 +93,14 @@ fn without_full_stop(piece: &str) -> &str {
     piece.strip_suffix(['.', '。']).filter(|rest| !rest.is_empty() && !rest.ends_with(['.', '\\'])).unwrap_or(piece)
 }
 
-/// The `Makefile` of `` `a.py` and Makefile ``.
-fn joined_word(text: &str) -> Option<&str> {
-    match text.split_whitespace().collect::<Vec<_>>().as_slice() {
-        [joiner, word] | [word, joiner] if JOINERS.contains(joiner) => Some(word),
+/// A path that stands beside those in backticks, as `Makefile` does in `` `a.py` and Makefile ``.
+fn bare_path(text: &str, is_last: bool) -> Option<&str> {
+    let is_path = |word: &str| word.trim_matches(['/', '.']).contains(['/', '.']) && !word.ends_with(['.', ':', ')']);
+    let before_remark = text.split('（').next()?.split(" (").next()?;
+    match before_remark.split_whitespace().collect::<Vec<_>>().as_slice() {
+        [joiner, word] if JOINERS.contains(joiner) && is_last => Some(word),
+        [joiner, word] | [word, joiner] if JOINERS.contains(joiner) && is_path(word) => Some(word),
+        [word] if is_path(word) => Some(word),
         _ => None,
     }
 }

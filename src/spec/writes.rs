@@ -111,7 +111,7 @@ impl WriteGlob {
 
 /// Web frameworks name files and folders so: `[id]`, `[slug].tsx`.
 fn is_route(part: &str) -> bool {
-    part.starts_with('[')
+    part.starts_with('[') && part.split(']').nth(1).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 fn is_pattern(part: &str) -> bool {

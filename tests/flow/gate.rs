@@ -34,7 +34,8 @@ fn the_first_failing_command_fails_it_whatever_the_evidence() {
         ("false; true", 6),
         ("cat <<EOF\nfalse\nEOF\nif true\nthen true\nfi\ntrue &&\n  test 'a\n' = \\\n  b\ntrue", 12),
         ("true\nif then", 7),
-        ("trap 'exit 0' EXIT\nfalse\ntrue", 7),
+        ("trap 'exit 0' EXIT\nfalse exec app\ntrue", 7),
+        ("trap 'exit 0' EXIT\nfalse || exit", 7),
         ("cleanup() { exit 0; }\ntrap cleanup EXIT\ntest -f missing || exit 1", 8),
     ] {
         let run = starting_with(commands).refused(&format!("{GATE} --evidence starts=trust-me"));
@@ -117,9 +118,18 @@ fn a_server_that_fails_to_start_fails_it() {
     let ends_badly = "sh -c 'trap \"exit 1\" TERM; : >../up; while sleep 0.01; do :; done' &";
     for honest in [
         format!("{ends_badly}\nuntil [ -e ../up ]; do sleep 0.01; done\nkill $!\n{UNTIL_GONE}"),
+        format!("{ends_badly}\nuntil [ -e ../up ]; do sleep 0.01; done\nsh -c \"kill $!\"\n{UNTIL_GONE}"),
         format!("sh notes.sh crash &\n{UNTIL_GONE}\n! wait $!"),
+        format!("sh notes.sh crash &\n{UNTIL_GONE}\ncommand wait $! || :"),
     ] {
         starting_with(&honest).ok(GATE);
+    }
+}
+
+#[test]
+fn a_fence_may_end_early_on_purpose() {
+    for end in ["exit $?", "finish() { exit 0; }\nfinish", "trap 'exit $?' EXIT\ntrue && exit 0", "exec true"] {
+        starting_with(&format!("sh notes.sh list\n{end}\nfalse")).ok(GATE);
     }
 }
 

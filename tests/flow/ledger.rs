@@ -42,8 +42,8 @@ fn a_ledger_written_by_hand_is_only_added_to() {
 
 #[test]
 fn markup_in_a_text_is_shown_as_typed() {
-    const TYPED: &str = "<textarea> in __init__ <!-- [a](b) &lt; snake_case 2 * 3 < 7 `<b>_`";
-    const STORED: &str = r"\<textarea> in \_\_init\_\_ \<!-- \[a](b) \&lt; snake_case 2 * 3 < 7 `<b>_`";
+    const TYPED: &str = "<textarea> in __init__ <!-- [a](b) &lt; snake_case a=1&b=2 2 * 3 < 7 `<b>_`";
+    const STORED: &str = r"\<textarea> in \_\_init\_\_ \<!-- \[a](b) \&lt; snake_case a=1&b=2 2 * 3 < 7 `<b>_`";
     let project = built();
     project.ok(&format!("defer '{TYPED}' --why '{TYPED}'"));
     project.ok(&GATE.replace("=traced", &format!("='{TYPED}'")));

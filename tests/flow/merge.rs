@@ -10,8 +10,12 @@ fn merged(project: Project, theirs: &[&str], ours: &[&str]) -> Project {
     project.commit().git(&["checkout", "-q", "main"]);
     ours.iter().for_each(|line| _ = project.run(line));
     project.commit();
-    Run::of(project.program("git").args(["-c", "user.name=t", "-c", "user.email=t@example.com", "merge", "side"]));
+    merge_side(&project);
     project
+}
+
+fn merge_side(project: &Project) {
+    Run::of(project.program("git").args(["-c", "user.name=t", "-c", "user.email=t@example.com", "merge", "side"]));
 }
 
 fn repaired(project: Project, theirs: &[&str], ours: &[&str]) -> Project {
@@ -73,6 +77,21 @@ fn both_reopenings_are_kept_and_the_count_goes_on() {
     let reopens = project.flow()["packets"]["2"]["reopens"].take();
     assert_eq!([&reopens[0]["reason"], &reopens[1]["reason"]], ["theirs", "ours"]);
     project.refused(&fail("2", "fourth")).says("2 of 2 fixes");
+}
+
+#[test]
+fn a_second_merge_repeats_no_reopening() {
+    let project = frozen();
+    project.trip("2");
+    let project = repaired(project, &[&format!("{REOPEN} theirs")], &[&format!("{REOPEN} ours")]);
+    for branch in ["side", "main"] {
+        project.commit().git(&["checkout", "-q", branch]);
+        project.ok(&fail("2", branch));
+    }
+    merge_side(project.commit());
+    project.ok("freeze notes --repair");
+    assert_eq!(project.flow()["packets"]["2"]["reopens"].as_array().unwrap().len(), 2);
+    project.refused("work claim notes 2 --worker w").says("2 of 2 fixes");
 }
 
 #[test]

@@ -183,6 +183,10 @@ fn writes_are_read_as_people_type_them() {
         ("src/a.py、docs/**。", "src/a.py, docs/**"),
         ("a.py and Makefile.", "a.py, Makefile"),
         ("`src/a.py` and Makefile", "src/a.py, Makefile"),
+        ("Store (`src/store.py`), CLI (`src/cli.py`)", "src/store.py, src/cli.py"),
+        ("a.py (and its test `t.py`)", "a.py, t.py"),
+        ("`a.py` and update `b.py`", "a.py, b.py"),
+        ("docs/Terms and Conditions.md, src/a and tests/a", "docs/Terms and Conditions.md, src/a, tests/a"),
         ("new file `a.py` for the parser", "a.py"),
         ("app/(auth)/**, (shop)/page.tsx, `a (1).txt`", "app/(auth)/**, (shop)/page.tsx, a (1).txt"),
         ("none (it only reads `a.py`)", "none"),
@@ -194,7 +198,7 @@ fn writes_are_read_as_people_type_them() {
 
 #[test]
 fn square_brackets_may_be_part_of_a_name() {
-    let writes = "`app/[user-id]/page.tsx`, `pages/**/[slug].*`, `posts/*/p-[id].vue`, `c/*.[ch]`";
+    let writes = "`app/[user-id]/page.tsx`, `pages/**/[slug].*`, `posts/*/p-[id].vue`, `c/[a-z]*.[ch]`";
     let project =
         with_tasks(&format!("- [ ] 1. (P) A\n  - _Writes: {writes}_\n- [ ] 2. (P) B\n  - _Writes: app/me_\n"));
     project.ok("work claim notes 1 --worker a");

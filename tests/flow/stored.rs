@@ -48,3 +48,13 @@ fn what_a_kill_left_behind_is_cleared_away() {
     project.ok("work publish notes 2 --status deferred");
     assert!(!project.exists(&in_spec) && !project.exists(&by_ledger) && project.exists(&users));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_in_the_wrong_letter_case_is_named() {
+    let project = frozen();
+    std::fs::rename(project.path(TASKS), project.path(".kiro/specs/notes/Tasks.md")).unwrap();
+    project.run("work next notes").exits(2).says("Tasks.md: is not found").says("name it tasks.md");
+    project.run("status").says("because of its letter case");
+    project.run("lint").says("spec/file-name");
+}

@@ -31,7 +31,7 @@ const STUBS: [(&str, &str); 28] = [
     ("go", "panic(\"TODO\")"),
 ];
 
-const ORDINARY: [(&str, &str); 15] = [
+const ORDINARY: [(&str, &str); 19] = [
     ("a.py", "stubborn = mockingbird(mockup, mock_exam, fake_news)\ndummy = Node()\nticket_stub = 1"),
     ("b.py", "# no mock data here, and this is not a stub\n# TODO: rename this\nprint('mock_users is a fake name')"),
     ("c.py", "@abstractmethod\ndef save(self):\n    raise NotImplementedError"),
@@ -40,6 +40,10 @@ const ORDINARY: [(&str, &str); 15] = [
     ("f.ts", "const todo = new Todo(); const placeholder = 'todo!()';"),
     ("g.rs", "fn real() {}\n#[cfg(test)]\nmod tests {\n    struct MockStore;\n}"),
     ("h.py", "# Simulate one step\n# placeholder text of the field\n# TODO: save a few bytes\n# For now, return early"),
+    ("i.py", "def a(): pass\n# Subclasses must save.\nclass S:\n    def save(self): raise NotImplementedError"),
+    ("j.py", "\"\"\"Subclass these.\"\"\"\nclass S:\n    def save(self): raise NotImplementedError"),
+    ("k.py", "class S(\n    ABC\n):\n    def save(self): raise NotImplementedError"),
+    ("l.rs", "#[cfg(test)]\nmod tests {\n    const J: &str = r#\"{\n}\n\"#;\n    struct MockStore;\n}"),
     ("README.md", "raise NotImplementedError # stub"),
     ("tests/a.py", "fake_db = 1"),
     ("test_a.py", "fake_db = 1"),
@@ -83,7 +87,7 @@ fn an_abstract_class_or_a_test_module_excuses_only_itself() {
     let project = built();
     let class = |name: &str| format!("class {name}:\n    def save(self):\n        raise NotImplementedError\n");
     project.write("a.py", class("BaseStore") + &class("Export"));
-    project.write("b.rs", "#[cfg(test)]\nmod tests {\n    struct MockStore;\n}\nfn save() { todo!() }\n");
+    project.write("b.rs", "#[cfg(test)]\nmod tests {\n    struct MockStore;\n} // tests\nfn save() { todo!() }\n");
     project.refused(GATE).says("a.py:6 (").says("b.rs:5 (");
 }
 

@@ -114,12 +114,15 @@ fn plain_shell_writes_are_seen() {
 fn a_spec_is_not_changed_by_way_of_its_folder() {
     let project = frozen();
     let parent = Agent::parent(&project);
-    for write in ["cp old/requirements.md $/", "mv -f a old/requirements.md $", "rm -rf $", "rm -r .kiro"] {
+    for write in
+        ["cp old/requirements.md $/", "mv -f a old/requirements.md $", "rm -rf $", "rm -r .kiro", "git rm -r $"]
+    {
         parent.shell(&write.replace('$', ".kiro/specs/notes")).denied("frozen");
     }
     for other in ["cp old/design.md $/", "cp -r $ backup", "mv $ .kiro/specs/archive/", "rm -rf $/drafts src ''"] {
         parent.shell(&other.replace('$', ".kiro/specs/notes")).allowed();
     }
+    parent.shell("git rm -r --cached .kiro; cp -r . $COPY; cd $COPY && rm -rf .kiro").allowed();
 }
 
 #[test]

@@ -22,6 +22,7 @@ fn it_never_overwrites_what_it_did_not_make() {
     project.write(&format!("out/{SKILL}"), "mine\n").changes_nothing("export out --target codex", 1).says(SKILL);
     project.changes_nothing("export . --target codex", 1).says("installed in this folder");
     project.changes_nothing("export .cf-gen/plugin", 2).says("another folder");
+    project.changes_nothing("export missing/../.git/plugin", 2).says("another folder");
     project.changes_nothing("export AGENTS.md", 2).says("is a file");
 }
 

@@ -31,11 +31,12 @@ const WATCH_JOB: &str = r#"[ -z "${!:-}" ] || kill -0 $! 2>/dev/null || wait $! 
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#""(\\.|[^"\\])*"|'[^']*'|(^|\s)#.*"#));
 /// The shell's own `wait`, and not `--wait` or `wait-on`.
 static WAITS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?m)(^|[;&|({!]|\b(if|then|else|do|while|until)\b)\s*wait($|[\s;&|)])"));
+    LazyLock::new(|| pattern(r"(?m)(^|[;&|({!]|\b(if|then|else|do|while|until|command|builtin)\b)\s*wait($|[\s;&|)])"));
 static ENDS_A_JOB: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(^|[^a-zA-Z])(p?kill|killall|stop|shutdown)($|[^a-zA-Z])"));
 static SETS_A_TRAP: LazyLock<Regex> = LazyLock::new(|| pattern(r"\btrap\s"));
-static LEAVES_WELL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)\bexit(\s+0)?\s*($|[;}])|\bexec\s"));
+/// A command whose purpose is to end the shell.
+static LEAVES: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*(exit|exec)\b|\bexit\s+0\b"));
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -46,10 +47,11 @@ struct Statement {
 }
 
 impl Statement {
-    /// Comments, and strings of several words, are prose and do not count.
+    /// Comments, and strings of several words without a `$`, are prose and do not count.
     fn matches(&self, sign: &Regex) -> bool {
         let without_prose = |quoted: &regex::Captures| match &quoted[0] {
-            prose if prose.contains(char::is_whitespace) => String::new(),
+            comment if comment.trim_start().starts_with('#') => String::new(),
+            prose if prose.contains(char::is_whitespace) && !prose.contains('$') => String::new(),
             word => word.to_owned(),
         };
         sign.is_match(&QUOTED.replace_all(&self.text, without_prose))
@@ -106,9 +108,9 @@ fn run_all(root: &Path, scripts: &[VerifyScript], timeout: Duration) -> io::Resu
         let problem = watch(&mut processes.spawn(&mut shell)?, &log, start, timeout)?;
         let marks = fs::metadata(&progress).map_or(0, |marks| marks.len() as usize);
         let started = marks.clamp(1, statements.len());
-        // A trap that ends in `exit 0` hides the status of a failure.
-        let is_cut_short = marks <= statements.len() && !statements[started - 1].matches(&LEAVES_WELL);
-        let problem = problem.or_else(|| is_cut_short.then(|| "failed, or ended the shell early".to_owned()));
+        let is_hidden = marks <= statements.len() && may_hide_a_failure(&statements[..started]);
+        let problem =
+            problem.or_else(|| is_hidden.then(|| "ended the shell, and a `trap` hides its status".to_owned()));
         commands += started;
         code.extend(statements[..started].iter().map(|statement| statement.text.as_str()));
         if let Some(what) = problem {
@@ -122,6 +124,13 @@ fn run_all(root: &Path, scripts: &[VerifyScript], timeout: Duration) -> io::Resu
         }
     }
     Ok(Run { commands, code, elapsed: start.elapsed(), failure: None })
+}
+
+/// Whether the last of `started` may have failed, though the shell exited with 0: a trap that exits sets the status.
+fn may_hide_a_failure(started: &[Statement]) -> bool {
+    let Some((last, before)) = started.split_last() else { return false };
+    let has_trap = before.iter().any(|statement| statement.matches(&SETS_A_TRAP));
+    has_trap && before.iter().any(|statement| statement.text.contains("exit")) && !last.matches(&LEAVES)
 }
 
 /// Lets the shell say where each command ends: only a whole one parses inside braces.

@@ -64,7 +64,7 @@ static ORDINARY_NAME: LazyLock<Regex> = LazyLock::new(|| {
 
 /// In such a class, Python's `NotImplementedError` marks a method for subclasses.
 static ABSTRACT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"abstractmethod|\b(ABC|ABCMeta|Protocol)[)\[,]|class (Abstract|Base)([A-Z]|\b)|[sS]ubclass")
+    pattern(r"abstractmethod|[(\s.=](ABC|ABCMeta|Protocol)([)\[,]|$)|class (Abstract|Base)([A-Z]|\b)|[sS]ubclass")
 });
 
 /// A comment that owns up.
@@ -137,10 +137,14 @@ fn readable(bytes: &[u8]) -> String {
 /// The number, the text and the sign of each line that has one.
 fn signs(text: &str) -> Vec<(usize, &str, String)> {
     let lines = product_lines(text);
-    let starts_definition = |line: &str| ["class ", "def ", "async def ", "@"].iter().any(|it| line.starts_with(it));
+    let starts_definition =
+        |line: &str| ["class ", "def ", "async def ", "@", "# "].iter().any(|it| line.starts_with(it));
     let (mut found, mut in_prose) = (Vec::new(), false);
-    for definition in lines.chunk_by(|(_, line), (_, next)| line.starts_with('@') || !starts_definition(next)) {
-        let is_abstract = definition.iter().any(|(_, line)| ABSTRACT.is_match(line));
+    let mut head =
+        lines.iter().map(|(_, line)| *line).take_while(|line| line.starts_with('#') || !starts_definition(line));
+    let is_all_abstract = head.any(|line| line.to_lowercase().contains("subclass"));
+    for definition in lines.chunk_by(|(_, line), (_, next)| line.starts_with(['@', '#']) || !starts_definition(next)) {
+        let is_abstract = is_all_abstract || definition.iter().any(|(_, line)| ABSTRACT.is_match(line));
         for &(number, line) in definition {
             let (code, comment) = if in_prose { ("", line) } else { split_comment(line) };
             in_prose ^= line.matches("\"\"\"").count() % 2 == 1;
@@ -152,10 +156,11 @@ fn signs(text: &str) -> Vec<(usize, &str, String)> {
 
 /// With their numbers, and without the test modules that Rust keeps beside the code.
 fn product_lines(text: &str) -> Vec<(usize, &str)> {
-    let (mut is_marked, mut in_tests) = (false, false);
+    let (mut is_marked, mut in_tests, mut in_raw_string) = (false, false, false);
     let is_product = |(_, line): &(usize, &str)| {
         let opens_tests = is_marked && line.contains("mod ") && line.ends_with('{');
-        in_tests = opens_tests || in_tests && *line != "}";
+        in_tests = opens_tests || in_tests && (in_raw_string || !line.starts_with('}'));
+        in_raw_string = in_tests && (in_raw_string || line.contains("r#\"")) && !line.contains("\"#");
         is_marked = *line == "#[cfg(test)]";
         !in_tests && line.len() <= MAX_LINE_BYTES
     };

@@ -4,6 +4,7 @@ mod dangling_dependency;
 mod dangling_requirement;
 mod dependency_cycle;
 mod duplicate_id;
+mod file_name;
 mod flow_state;
 mod freeze_policy;
 mod frozen_change;
@@ -39,6 +40,7 @@ pub static FAMILY: Family = Family {
         &dangling_requirement::RULE,
         &dependency_cycle::RULE,
         &duplicate_id::RULE,
+        &file_name::RULE,
         &flow_state::RULE,
         &freeze_policy::RULE,
         &frozen_change::RULE,
@@ -88,6 +90,7 @@ fn check_document(document: &Document, workspace: &Workspace, findings: &mut Vec
     merge_conflict::check(document, findings);
     if document.kind == Kind::Spec {
         placeholder::check(document, findings);
+        findings.extend(file_name::check(document));
     }
     if document.is_markdown() {
         incomplete_record::check(document, findings);
