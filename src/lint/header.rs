@@ -193,7 +193,9 @@ impl<'a> Pair<'a> {
         let is_alias = self.value.starts_with('*') && !self.value.contains(' ');
         let is_invalid = || serde_yaml::from_str::<Value>(&format!("key: {}", self.value)).is_err();
         let quotes = (self.is_plain() && !is_alias && is_invalid()).then(|| {
-            let uncommented = self.value.split_once(" # ").filter(|(_, comment)| !comment.contains('\n'));
+            let uncommented = self.value.split_once(" # ").filter(|(value, comment)| {
+                !comment.contains('\n') && (self.key != "description" || may_precede_a_comment(value))
+            });
             let value = uncommented.map_or(self.value, |(value, _)| value.trim_end());
             Repair { slip: Slip::Unquoted, span: document.span_of(value), replacement: Some(self.in_quotes(value)) }
         });
@@ -202,21 +204,33 @@ impl<'a> Pair<'a> {
 
     /// A list stays a list. In a hint or a description, square brackets are text.
     fn in_quotes(&self, value: &str) -> String {
-        let list = value.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-        let Some(list) = list.filter(|_| !["argument-hint", "description"].contains(&self.key)) else {
-            return quoted(value);
-        };
-        let mut depth = 0usize;
-        let items = list.split(|c| {
-            depth = (depth + usize::from("[{(".contains(c))).saturating_sub(usize::from("]})".contains(c)));
-            c == ',' && depth == 0
-        });
-        let items = items.map(str::trim).filter(|item| !item.is_empty());
-        let items = items.map(|item| {
-            if item.starts_with(['"', '\'']) || item.ends_with(['"', '\'']) { item.to_owned() } else { quoted(item) }
-        });
+        let items = list_items(value).filter(|_| !["argument-hint", "description"].contains(&self.key));
+        let Some(items) = items else { return quoted(value) };
+        let items = items.into_iter().map(|it| if it.starts_with(['"', '\'']) { it.to_owned() } else { quoted(it) });
         format!("[{}]", items.collect::<Vec<_>>().join(", "))
     }
+}
+
+/// None unless all of `value` is in one pair of square brackets.
+fn list_items(value: &str) -> Option<Vec<&str>> {
+    let (mut depth, mut quote) = (Some(0usize), None);
+    let items = value.strip_prefix('[')?.strip_suffix(']')?.split(|c| {
+        match (quote, c) {
+            (Some(open), _) => quote = Some(open).filter(|open| *open != c),
+            (None, '"' | '\'') => quote = Some(c),
+            (None, '[' | '{' | '(') => depth = depth.map(|depth| depth + 1),
+            (None, ']' | '}' | ')') => depth = depth.and_then(|depth| depth.checked_sub(1)),
+            _ => return c == ',' && depth == Some(0),
+        }
+        false
+    });
+    let items: Vec<&str> = items.map(str::trim).filter(|item| !item.is_empty()).collect();
+    (depth == Some(0) && quote.is_none()).then_some(items)
+}
+
+/// Whether ` #` after this start of a description begins a comment, and is no part of its sentence.
+pub fn may_precede_a_comment(start: &str) -> bool {
+    start.ends_with([' ', '.', '。', '!', '?'])
 }
 
 /// `text` in YAML's double quotes, where lines fold as they do without them.

@@ -79,7 +79,9 @@ fn sentence_start(document: &Document, number: usize) -> usize {
 fn after_comment(document: &Document, layout: &Layout, number: usize) -> RangeInclusive<usize> {
     let mut lines = (number..).take(MAX_WRAPPED_LINES);
     match lines.find_map(|number| Some((number, document.line(number).split_once("-->")?.1.trim()))) {
-        Some((last, "")) => block_below(document, layout, last, true),
+        Some((last, rest)) if rest.is_empty() || rest.starts_with("<!--") && rest.ends_with("-->") => {
+            block_below(document, layout, last, true)
+        }
         Some((last, _)) => last..=last,
         None => number..=number,
     }

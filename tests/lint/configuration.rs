@@ -112,6 +112,7 @@ fn a_suppression_works_as_people_write_it() {
         (format!("<!--\ncf-gen-ignore policy\n-->\n{ORDER}\n"), ""),
         (format!("<!-- cf-gen-ignore policy -- a reason\n\nof two lines -->\n{ORDER}\n"), ""),
         (format!("<!-- CF-GEN-IGNORE-FILE Policy -->\n# A\n\n{ORDER}\n"), ""),
+        (format!("<!-- cf-gen-ignore policy --> <!-- another -->\n{ORDER}\n"), ""),
         (format!("> <!-- cf-gen-ignore policy -->\n>\n> {ORDER}\n"), ""),
         (format!("- <!-- cf-gen-ignore policy --> {ORDER}\n- {ORDER}\n"), "warning policy/endless-retry 2"),
         ("Keep retrying until\nthe tests pass. <!-- cf-gen-ignore policy -->\n".to_owned(), ""),

@@ -86,6 +86,19 @@ fn quotes_leave_a_list_a_list_and_a_comment_a_comment() {
 }
 
 #[test]
+fn text_that_only_looks_like_a_list_or_a_comment_is_quoted_whole() {
+    for (key, value, mended) in [
+        ("description", "Use when: a # heading is typed", "\"Use when: a # heading is typed\""),
+        ("compatibility", "[a] or [b]", "\"[a] or [b]\""),
+        ("paths", "[\"a,b\", *.tsx]", "[\"a,b\", \"*.tsx\"]"),
+    ] {
+        let project = Project::bare();
+        project.write(CLAUDE_SKILL, format!("---\n{key}: {value}\n---\n")).run("lint --fix");
+        assert_eq!(project.read(CLAUDE_SKILL), format!("---\n{key}: {mended}\n---\n"));
+    }
+}
+
+#[test]
 fn generated_text_is_left_to_generate() {
     const OVERRIDE: &str = ".cf-gen/policy/freeze.after.md";
     let project = Project::installed("codex");

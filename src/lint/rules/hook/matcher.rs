@@ -22,6 +22,15 @@ pub fn check(file: &HookFile, matcher: &StringLit) -> Option<Finding> {
     if pattern != "*" && !pattern.contains("(?") && matches!(compiled(), Err(regex::Error::Syntax(_))) {
         return Some(file.finding(&RULE, matcher, "this matcher is not a valid regular expression"));
     }
+    if pattern.contains('｜') {
+        return Some(file.finding(&RULE, matcher, "a full-width bar separates nothing").help("write `|`"));
+    }
+    if let Some((tool, _)) =
+        pattern.split_once('(').filter(|(_, rest)| !rest.starts_with('?') && rest.contains([' ', ':']))
+    {
+        let finding = file.finding(&RULE, matcher, "a matcher sees only the tool's name, and not its arguments");
+        return Some(finding.help(format!("write `{tool}`, and test the arguments in the hook")));
+    }
     let tools = || file.document.loaders().flat_map(|(_, loader)| &loader.agents.tools);
     pattern.split('|').find_map(|name| {
         let miscased = || tools().find(|tool| tool.eq_ignore_ascii_case(name));

@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::fmt::Display;
 
 use jsonc_parser::ast::{Object, ObjectProp, Value};
@@ -34,7 +35,13 @@ pub fn check<'a>(
             reader.setting(setting);
         }
         let events = settings.get("hooks").and_then(|hooks| reader.object(&hooks.value, "`hooks`"));
+        let mut named = HashSet::new();
         for event in events.iter().flat_map(|events| &events.properties) {
+            if !named.insert(event.name.as_str()) {
+                let finding =
+                    file.finding(&RULE, &event.name, "this event is given twice, and one of its lists is lost");
+                reader.findings.push(finding.help("put all its entries in one list"));
+            }
             reader.event(event, layout);
         }
     }
@@ -99,6 +106,8 @@ impl<'a> Reader<'a, '_> {
             self.report(value, "this handler has no `type`, such as \"command\"");
         } else if kind.is_none_or(|kind| kind == "command") && !has_command {
             self.report(value, "this handler has no command");
+        } else if kind == Some("prompt") && handler.get("prompt").is_none() {
+            self.report(value, "this handler has no `prompt`");
         }
         if let Some(kind) = handler.get_string("type").filter(|kind| has_command && kind.value != "command") {
             self.report(kind, "a handler that runs a command needs the `type` \"command\"");

@@ -3,7 +3,7 @@
 use serde_yaml::Value;
 
 use crate::lint::finding::Fix;
-use crate::lint::header::{Entry, Fault, Header, Slip, quoted};
+use crate::lint::header::{Entry, Fault, Header, Slip, may_precede_a_comment, quoted};
 use crate::lint::loader::Quirk;
 use crate::lint::prose::leading;
 use crate::lint::{Document, Finding, Rule, Severity};
@@ -67,7 +67,7 @@ fn cut_at_hash(rule: &'static Rule, document: &Document, entry: &Entry) -> Optio
     let (kept, lost) = written.split_at(written.find(" #")? + 1);
     // `#123` or `#general` is part of a sentence. `# note` after a whole sentence is meant as a comment.
     let is_text = !leading(&lost[1..], "").is_empty();
-    let is_comment = !is_text && (kept.ends_with("  ") || value.ends_with(['.', '。', '!', '?']));
+    let is_comment = !is_text && may_precede_a_comment(&kept[..kept.len() - 1]);
     if is_comment || !kept.split_whitespace().eq(value.split_whitespace()) {
         return None;
     }
