@@ -60,6 +60,9 @@ pub fn run(args: Args) -> Result<Outcome> {
     } else {
         terminal::print(targets.iter().map(|(target, budget)| chart(*target, budget)).collect::<Vec<_>>().join("\n"))?;
     }
+    if !project.settings.keep.is_empty() {
+        terminal::warn("these are the sizes of what cf-gen would write, and not what `keep` has taken over");
+    }
     Ok(Outcome::Fine)
 }
 

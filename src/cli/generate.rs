@@ -25,26 +25,35 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
+    let root = Project::root_around(Path::new("."))?;
     if !args.watch {
+        let _guard = FolderGuard::acquire(&root)?;
         return generate(&args);
     }
-    let root = Project::root_around(Path::new("."))?;
     if !root.join(CONFIG_FILE).exists() {
         Project::installed()?;
     }
+    let (lock, mut was_installed) = (root.join(install::LOCK_FILE), false);
     loop {
         let watch = Watch::start(&root)?;
+        let guard = FolderGuard::acquire(&root)?;
+        if was_installed && !lock.exists() {
+            terminal::note(format_args!("{} is gone, as after `uninstall`, so the watch ends.", install::LOCK_FILE));
+            return Ok(Outcome::Fine);
+        }
         // A half-made edit is no reason to stop watching.
         if let Err(error) = generate(&args) {
             terminal::report(&error);
         }
+        was_installed = lock.exists();
+        drop(guard);
         terminal::note("Watching the sources; Ctrl-C stops.");
         watch.wait()?;
     }
 }
 
+/// The caller holds the folder's guard.
 fn generate(args: &Args) -> Result<Outcome> {
-    let _guard = FolderGuard::acquire(&Project::root_around(Path::new("."))?)?;
     let project = install::installed_project()?;
     let plan = install::plan(&project, if args.force { Mode::Force } else { Mode::Stop })?;
     let action = match (args.check, args.diff) {

@@ -121,12 +121,14 @@ fn typed_entries(source: &Source) -> HashMap<Value, (Value, &str)> {
     let header = markdown::frontmatter(source.text.trim_start()).filter(|_| source.layer != Layer::Builtin);
     let yaml = header.map_or("", |header| header.yaml);
     let lines: Vec<_> = markdown::lines(yaml).collect();
-    let entries = lines.chunk_by(|_, next| next.text.starts_with([' ', '-'])).filter_map(|lines| {
-        let text = &yaml[lines.first()?.start..lines.last()?.end];
-        let (key, value) = yaml::parse::<Mapping>(text).ok()?.into_iter().next()?;
-        // Not every host reads a string that is wrapped.
-        let is_portable = !text.contains("---") && (lines.len() == 1 || !value.is_string());
-        is_portable.then_some((key, (value, text)))
-    });
+    let entries =
+        lines.chunk_by(|_, next| next.text.is_empty() || next.text.starts_with([' ', '-', '#'])).filter_map(|lines| {
+            let text = &yaml[lines.first()?.start..lines.last()?.end];
+            let (key, value) = yaml::parse::<Mapping>(text).ok()?.into_iter().next()?;
+            // Not every host reads a string that is wrapped.
+            let is_wrapped = value.is_string() && text.contains("\n ");
+            let is_portable = !is_wrapped && !text.contains("---") && !text.starts_with(['{', ' ']);
+            is_portable.then_some((key, (value, text)))
+        });
     entries.collect()
 }

@@ -71,17 +71,25 @@ impl Sources {
     pub fn load(project: &Project) -> Result<Self> {
         let mut sources = Self::builtin();
         for folder in &project.settings.extends {
-            if !project.root.join(folder).is_dir() {
-                return Err(Error::failed(format!("`extends` names {}, which is not a folder", folder.display()))
-                    .in_file(CONFIG_FILE)
-                    .help("give its path from the project root; if it is a git submodule, check it out"));
-            }
+            Self::require_shared(&project.root, folder)?;
             sources.add_layer(Layer::Shared, &project.root, folder)?;
         }
         if project.root.join(STATE_DIR).is_dir() {
             sources.add_layer(Layer::Project, &project.root, Path::new(STATE_DIR))?;
         }
         Ok(sources)
+    }
+
+    /// Going on without a shared folder would undo its policy. A submodule that is not checked out is empty.
+    pub fn require_shared(root: &Path, folder: &Path) -> Result<()> {
+        let fault = match root.join(folder) {
+            place if !place.is_dir() => "is not a folder",
+            place if list_layer(&place, Layer::Shared)?.is_empty() => "holds no template",
+            _ => return Ok(()),
+        };
+        Err(Error::failed(format!("`extends` names {}, which {fault}", folder.display())).in_file(CONFIG_FILE).help(
+            "give the path, from the project root, of the folder above `policy/`; if it is a git submodule, check it out",
+        ))
     }
 
     pub fn get(&self, name: &str) -> Option<&Stack> {
@@ -174,6 +182,11 @@ fn split_extension(name: &str) -> Option<(String, Side)> {
     Some((format!("{stem}.{file_type}"), side))
 }
 
+/// A slip in the name is read too, so that its files are refused and not passed over.
+fn is_meant_for_templates(folder: &str) -> bool {
+    folder == "policies" || TEMPLATE_DIRS.iter().any(|known| strsim::osa_distance(known, folder) <= 1)
+}
+
 /// The files of a layer that are meant as templates. A shared folder may hold other things too.
 fn list_layer(folder: &Path, layer: Layer) -> Result<Vec<(RelPath, PathBuf)>> {
     let walk = ignore::WalkBuilder::new(folder)
@@ -186,9 +199,7 @@ fn list_layer(folder: &Path, layer: Layer) -> Result<Vec<(RelPath, PathBuf)>> {
             let is_editor_leftover = name.ends_with(['~', '#']) || name.ends_with(".orig") || name.ends_with(".bak");
             match (entry.depth(), entry.path().is_dir(), layer) {
                 (1, true, Layer::Project) => !STATE_DIRS.contains(&&*name),
-                (1, true, _) => {
-                    closest(&name, TEMPLATE_DIRS).is_some_and(|known| strsim::osa_distance(known, &name) <= 2)
-                }
+                (1, true, _) => is_meant_for_templates(&name.to_lowercase()),
                 (1, false, Layer::Project) => name.ends_with(".md") && !name.eq_ignore_ascii_case("README.md"),
                 (1, false, _) => false,
                 (2, ..) if name.eq_ignore_ascii_case("README.md") => false,

@@ -48,7 +48,7 @@ impl Plan {
         let mut paths = self.owned.interrupted.clone().unwrap_or_default();
         paths.extend(self.draft.changes.keys().cloned());
         let locks = [&self.next].into_iter().chain(&self.owned.locks).cloned().collect();
-        let journal = Journal { version: FORMAT, locks, paths };
+        let journal = Journal { version: FORMAT, locks, paths, is_adoption: self.is_adoption };
 
         if let Err(error) = self.stage(&journal, &journal_file) {
             self.tidy(&journal);

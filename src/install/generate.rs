@@ -33,6 +33,7 @@ pub fn plan_for(project: &Project, outputs: &[Output], mode: Mode) -> Result<Pla
 }
 
 fn finish(mut plan: Plan, project: &Project, outputs: &[Output]) -> Result<Plan> {
+    plan.require_no_open_adoption()?;
     plan.reconcile(outputs, &project.settings.keep);
     plan.record()
 }

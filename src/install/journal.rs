@@ -16,6 +16,9 @@ pub struct Journal {
     pub locks: Vec<Lock>,
     /// The files being written or removed. Each may have a staged copy beside it.
     pub paths: BTreeSet<RelPath>,
+    /// The run was setting cc-sdd's files aside.
+    #[serde(default)]
+    pub is_adoption: bool,
 }
 
 impl Journal {

@@ -29,6 +29,7 @@ pub use draft::{Change, Reason};
 pub use edit::HandEdit;
 pub use export::Export;
 pub use generate::{installed_project, plan, plan_for};
+pub use lock::LOCK_FILE;
 pub use overrides::{behind, eject};
 pub use owned::generated_part;
 pub use plan::{Mode, Plan};

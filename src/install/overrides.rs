@@ -97,10 +97,7 @@ fn full_name(project: &Project, sources: &Sources, typed: &str) -> Result<String
 fn inherited(project: &Project, name: &str) -> Result<Option<String>> {
     for folder in project.settings.extends.iter().rev() {
         let file = folder.join(name);
-        if !project.root.join(folder).is_dir() {
-            // Merging against the built-in instead would undo the shared policy.
-            return Sources::load(project).map(|_| None);
-        }
+        Sources::require_shared(&project.root, folder)?;
         let text = Text::read_if_present(&project.root.join(&file)).map_err(|error| error.in_file(file.display()))?;
         if let Some(text) = text {
             return Ok(Some(text.content));

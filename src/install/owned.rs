@@ -21,6 +21,8 @@ pub struct Owned {
     pub settled: BTreeSet<RelPath>,
     /// The paths that a killed run was working on; none if the last run finished.
     pub interrupted: Option<BTreeSet<RelPath>>,
+    /// The killed run was setting cc-sdd's files aside.
+    pub was_adopting: bool,
     /// Recorded paths that now lead out of the project, and are left alone.
     pub unreachable: BTreeSet<RelPath>,
 }
@@ -43,6 +45,7 @@ impl Owned {
                 owned.locks.retain(|known| *known != lock);
                 owned.locks.insert(0, lock);
             }
+            owned.was_adopting = journal.is_adoption;
             owned.interrupted = Some(journal.paths.iter().filter_map(|path| path.resolve(root).ok()).collect());
         }
         Ok(owned)

@@ -28,6 +28,7 @@ pub struct Plan {
     pub(super) mode: Mode,
     /// There is no lock, but cf-gen's files are here: what matches the output is cf-gen's.
     pub(super) is_recovering: bool,
+    pub(super) is_adoption: bool,
     manifests: Vec<RelPath>,
 }
 
@@ -55,10 +56,15 @@ impl Plan {
             found_empty: BTreeSet::new(),
             mode,
             is_recovering: false,
+            is_adoption: false,
             manifests,
         };
         plan.next.config = plan.pristine_config()?.or_else(|| plan.owned.config_hashes().next().cloned());
         Ok(plan)
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.draft.root
     }
 
     /// Files to write or remove, by path.
@@ -68,6 +74,14 @@ impl Plan {
 
     pub fn is_idle(&self) -> bool {
         self.conflicts.is_empty() && self.draft.changes.is_empty() && self.owned.interrupted.is_none()
+    }
+
+    /// Only another adoption knows what a killed one had yet to set aside.
+    pub(super) fn require_no_open_adoption(&self) -> Result<()> {
+        if !self.owned.was_adopting {
+            return Ok(());
+        }
+        Err(Error::refused("the switch from cc-sdd was interrupted").help("run `cf-gen install --adopt` again"))
     }
 
     /// The version of cf-gen that made the files, if it is older than this one.

@@ -66,6 +66,8 @@ pub fn install(root: &Path, request: &Request) -> Result<Installation> {
     let cc_sdd = Survey::of(&plan, &project.settings, &outputs);
     if request.adopt {
         cc_sdd.set_aside(&mut plan)?;
+    } else {
+        plan.require_no_open_adoption()?;
     }
     plan.reconcile(&outputs, &project.settings.keep);
     Ok(Installation { project, plan: plan.record()?, cc_sdd })

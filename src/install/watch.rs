@@ -22,8 +22,10 @@ impl Watch {
     pub fn start(root: &Path) -> Result<Self> {
         let shared = Project::open(root.to_owned()).map(|project| project.settings.extends).unwrap_or_default();
         let named = shared.iter().map(PathBuf::as_path).chain([Path::new(STATE_DIR), Path::new(CONFIG_FILE)]);
-        let sources: Vec<PathBuf> =
-            named.map(|path| root.join(path)).map(|path| dunce::canonicalize(&path).unwrap_or(path)).collect();
+        let sources: Vec<PathBuf> = named
+            .flat_map(|path| with_links_below(root.join(path)))
+            .map(|path| dunce::canonicalize(&path).unwrap_or(path))
+            .collect();
 
         let (sender, changes) = mpsc::channel();
         let wanted = sources.clone();
@@ -53,6 +55,12 @@ impl Watch {
         while self.changes.recv_timeout(QUIET_TIME).is_ok() {}
         Ok(())
     }
+}
+
+/// An edit to the file that a link leads to is no event at the link.
+fn with_links_below(source: PathBuf) -> impl Iterator<Item = PathBuf> {
+    let below = ignore::WalkBuilder::new(&source).standard_filters(false).hidden(true).follow_links(true).build();
+    below.flatten().filter(ignore::DirEntry::path_is_symlink).map(ignore::DirEntry::into_path).chain([source])
 }
 
 /// Hidden files, swap files among them, are no sources. Nor is the lock, which each run may write.

@@ -97,3 +97,36 @@ fn generate_points_to_adoption_when_cc_sdd_is_installed_over_it() {
     project.run("install --adopt").succeeds();
     project.changes_nothing("generate --check", 0);
 }
+
+#[test]
+fn the_copy_of_an_ignored_file_is_pointed_out() {
+    for (ignored, is_exposed) in [("/.agents/\n", true), ("/.agents/\n/.cf-gen/adopted/\n", false), ("", false)] {
+        let project = Project::new();
+        let run = project.write(".gitignore", ignored).write(SKILL, "private\n").run("install --target codex --adopt");
+        let warning = format!("git ignores {SKILL}, but not its copy .cf-gen/adopted/{SKILL}");
+        assert_eq!(run.succeeds().output().contains(&warning), is_exposed);
+    }
+}
+
+#[test]
+fn an_adoption_that_was_killed_must_be_run_again() {
+    let project = Project::installed("codex");
+    project.write(".cf-gen/.lock.journal", r#"{"version": 1, "locks": [], "paths": [], "is_adoption": true}"#);
+    for line in ["generate", "install"] {
+        project.changes_nothing(line, 1).says("run `cf-gen install --adopt` again");
+    }
+    project.run("install --adopt").succeeds();
+    project.changes_nothing("generate --check", 0);
+}
+
+#[test]
+#[ignore = "needs cc-sdd from npm"]
+fn a_path_that_the_user_changed_is_theirs() {
+    let project = Project::new();
+    cc_sdd(&project, "--codex-skills");
+    project.edit("AGENTS.md", ".kiro/steering", "../shared/steering").edit(SKILL, ".kiro/specs", "../shared/specs");
+    project.append("AGENTS.md", "\n## Our API\n- Specs: `docs/openapi/specs/`\n");
+    project.run("install --adopt").succeeds().says("customised").says(SKILL);
+    let memory = project.read("AGENTS.md");
+    assert!(memory.contains("../shared/steering") && memory.contains("docs/openapi/specs/"), "{memory}");
+}

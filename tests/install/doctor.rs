@@ -60,3 +60,23 @@ fn missing_and_unloadable_files_are_found() {
     project.write(SKILL, format!("\u{feff}{}", project.read(SKILL))).remove(".codex/agents/cf-sol.toml");
     project.run("doctor").exits(1).says("byte order mark").says("out of date: .codex/agents/cf-sol.toml");
 }
+
+#[test]
+fn a_kept_file_that_no_longer_does_its_part_is_found() {
+    let project = Project::installed("codex");
+    project.append("cf-gen.yaml", &format!("keep: [AGENTS.md, {SKILL}]\n")).run("generate").succeeds();
+    project.run("doctor").succeeds().never_says("`keep`");
+    project.write("AGENTS.md", "hi\n").remove(SKILL).run("doctor").says("lacks cf-gen's block").says("does not exist");
+    project.run("budget").succeeds().says("not what `keep` has taken over");
+}
+
+#[test]
+fn a_setting_that_turns_hooks_off_is_found() {
+    let project = Project::new();
+    project.write(".claude/settings.json", r#"{"disableAllHooks": true}"#).run("install --hooks").succeeds();
+    project.run("doctor").exits(1).says(".claude/settings.json sets `disableAllHooks`");
+    project
+        .write(".claude/settings.local.json", r#"{"disableAllHooks": false}"#)
+        .run("doctor")
+        .never_says("disableAll");
+}

@@ -119,10 +119,21 @@ fn watch_follows_edits_and_outlives_a_broken_one() {
             && until(&|line| line.contains("not a folder")),
         project.write("vendor/team/policy/freeze.before.md", "Shared.\n").exists(SKILL)
             && until(&|_| project.read(SKILL).contains("Shared.")),
+        cfg!(not(unix)) || {
+            #[cfg(unix)]
+            project.write("docs/rule.md", "Linked.\n").link(".cf-gen/policy/stop.after.md", "../../docs/rule.md");
+            until(&|_| project.read(SKILL).contains("Linked."))
+                && project.write("docs/rule.md", "Edited.\n").exists(SKILL)
+                && until(&|_| project.read(SKILL).contains("Edited."))
+        },
+        project.run("uninstall").succeeds().output().contains("removed")
+            && project.change_policy("Too late.").exists("cf-gen.yaml")
+            && until(&|line| line.contains("the watch ends"))
+            && !project.exists(SKILL),
     ];
     child.kill().unwrap();
     child.wait().unwrap();
-    assert_eq!(steps, [true; 6]);
+    assert_eq!(steps, [true; 8]);
 }
 
 #[test]
@@ -136,10 +147,15 @@ fn upgrade_finds_a_copy_in_any_letter_case() {
 #[test]
 fn a_teams_skill_keeps_its_header_as_typed() {
     let project = Project::installed("claude");
-    let text = "---\nname: my\ndescription: Fix issue #12 fast\nmetadata:\n  version: 1.10\n  beta: \"no\"\n---\nGo.\n";
+    let text =
+        "---\nname: my\ndescription: Fix issue #12 fast\nmetadata:\n  version: 1.10\n\n  beta: \"no\"\n---\nGo.\n";
     project.write(".cf-gen/skills/my/SKILL.md", text).run("generate").succeeds();
     assert_eq!(project.read(".claude/skills/my/SKILL.md"), text);
     project.run("lint").says("YAML drops the description").says(".cf-gen/skills/my/SKILL.md:3");
+    project
+        .write(".cf-gen/skills/my/SKILL.md", "---\n{name: my, description: Does it.}\n---\n")
+        .run("generate")
+        .succeeds();
 }
 
 #[test]
@@ -153,4 +169,14 @@ fn a_bundled_script_is_copied_as_it_is_saved() {
     }
     project.write(".cf-gen/skills/my/a.sh", "#!/bin/sh\r\n").run("generate").succeeds();
     assert_eq!(project.read(".agents/skills/my/a.sh"), "#!/bin/sh\n");
+}
+
+#[test]
+fn a_shared_folder_must_hold_templates_and_may_hold_other_things() {
+    let project = Project::installed("codex");
+    project.append("cf-gen.yaml", "extends: [team]\n").write("team/tests/check.sh", "").write("team/hooks/a", "");
+    project.changes_nothing("generate", 2).says("holds no template").says("submodule");
+    project.write("team/POLICY/freeze.after.md", "Shared.\n").run("generate").succeeds();
+    assert!(project.read(SKILL).contains("Shared."));
+    project.write("team/policies/stop.after.md", "Lost.\n").changes_nothing("generate", 2).says("matches no fragment");
 }

@@ -7,6 +7,7 @@ use crate::cli::terminal::{self, DIM, GREEN, RED, YELLOW, styled};
 use crate::config::CONFIG_FILE;
 use crate::error::{Error, Result, counted};
 use crate::files::RelPath;
+use crate::flow::git::Git;
 use crate::install::{Change, Conflict, HandEdit, Note, Plan, Reason};
 
 /// With more changes than this, those in one folder share a line.
@@ -35,6 +36,7 @@ pub fn carry_out(plan: &Plan, action: Action, keeping: Keeping) -> Result<Outcom
     let is_applied = matches!(action, Action::Apply) && !is_blocked;
     if is_applied {
         plan.apply()?;
+        warn_of_exposed_copies(plan);
     }
     match action {
         _ if shows_diff => {
@@ -74,6 +76,21 @@ pub fn carry_out(plan: &Plan, action: Action, keeping: Keeping) -> Result<Outcom
             }
             Ok(Outcome::Fine)
         }
+    }
+}
+
+/// A file that git ignores may be private, and its copy would be committed.
+fn warn_of_exposed_copies(plan: &Plan) {
+    let copies = plan.changes().filter(|(_, change)| change.reason == Reason::Backup && change.after.is_some());
+    let copies: Vec<[&str; 2]> = copies.map(|(copy, change)| [change.mode_of.as_str(), copy.as_str()]).collect();
+    let ignored = Git::at(plan.root()).ignored(copies.as_flattened());
+    let mut exposed = copies.iter().filter(|[original, copy]| ignored.contains(*original) && !ignored.contains(*copy));
+    if let Some([original, copy]) = exposed.next() {
+        let more = Some(exposed.count()).filter(|more| *more > 0).map(|more| format!(", and so for {more} more"));
+        terminal::warn(format_args!(
+            "git ignores {original}, but not its copy {copy}{}; ignore what is private before you commit",
+            more.unwrap_or_default()
+        ));
     }
 }
 

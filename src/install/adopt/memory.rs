@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::stock::STOCK;
+use super::stock::{STOCK, has_moved_path, kiro_dir_in};
 use crate::files::markdown::{self, LineKind};
 
 /// With fewer of cc-sdd's lines than this, a match is more likely chance than an install.
@@ -25,6 +25,8 @@ struct Passage<'a> {
 /// `text` without cc-sdd's part; none if it has no such part.
 pub fn without_stock(text: &str) -> Option<String> {
     let mut passages = passages(text);
+    let kiro_dir = kiro_dir_in(&passages.iter().filter(|it| it.is_stock).map(|it| it.text).collect::<String>());
+    passages.iter_mut().for_each(|it| it.is_stock = it.is_stock && !has_moved_path(it.text, kiro_dir.as_ref()));
     let evidence: HashSet<&str> = passages
         .iter()
         .filter(|passage| passage.is_stock && passage.kind == Kind::Text)

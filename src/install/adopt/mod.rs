@@ -65,11 +65,13 @@ impl Survey {
         let templates = outputs.iter().filter(|output| matches!(output.content, Content::Seed(_)));
         let others = territory.folders.iter().flat_map(|folder| files_below(root, folder));
         let others = others.chain(templates.map(|output| output.path.clone()));
+        let kiro_dir: LazyLock<Option<RelPath>, _> = LazyLock::new(|| choices(root, None).1);
+        let is_stock = |text: &str| STOCK.has_file(text) && !stock::has_moved_path(text, kiro_dir.as_ref());
         let mut survey = Self::default();
         for (path, is_skill) in skill_files.map(|path| (path, true)).chain(others.map(|path| (path, false))) {
             let Some((real, bytes)) = read(&path) else { continue };
             let is_output = output_hashes.contains(&hash_of(&bytes));
-            if STOCK.has_file(&readable(&bytes)) {
+            if is_stock(&readable(&bytes)) {
                 survey.is_in_the_way |= !is_output;
                 survey.stock.insert(real);
             } else if is_skill && !is_output && !plan.owned.settled.contains(&real) {
@@ -92,6 +94,7 @@ impl Survey {
     }
 
     pub(super) fn set_aside(&self, plan: &mut Plan) -> Result<()> {
+        plan.is_adoption = true;
         let files = self.stock.iter().chain(&self.customised).map(|path| (path, None));
         let memory = self.memory.iter().map(|(path, rest)| (path, Some(rest.clone()).filter(|rest| !rest.is_empty())));
         for (path, rest) in files.chain(memory) {

@@ -10,6 +10,8 @@ use crate::files::{RelPath, content_hash};
 use crate::policy::Language;
 
 const HASH_DIGITS: usize = 16;
+/// What stands before `/specs`, `/steering` or `/settings` in cc-sdd's text, whatever its Kiro folder.
+const FIXED_FOLDERS: [&str; 6] = [".kiro", "/kiro", "kiro", "rules", "systems", "templates/shared"];
 
 #[derive(Deserialize)]
 pub struct Stock {
@@ -48,12 +50,22 @@ impl Stock {
 /// The folder that `text` most often puts before `/specs` or `/steering`.
 pub fn kiro_dir_in(text: &str) -> Option<RelPath> {
     let mut counts: BTreeMap<&[u8], usize> = BTreeMap::new();
-    for folder in KIRO_PATH.captures_iter(text.as_bytes()).filter_map(|path| path.get(1)) {
-        *counts.entry(folder.as_bytes()).or_default() += 1;
+    for (_, [folder, name]) in KIRO_PATH.captures_iter(text.as_bytes()).map(|path| path.extract()) {
+        // Teams move their steering more often than their specs.
+        *counts.entry(folder).or_default() += if name == b"steering" { 1 } else { 2 };
     }
     counts.retain(|folder, _| !folder.ends_with(b"/settings/templates"));
     let (folder, _) = counts.into_iter().max_by_key(|(_, count)| *count)?;
     str::from_utf8(folder).ok()?.parse().ok()
+}
+
+/// Whether `text` names such a path outside `kiro_dir`. That is the user's change, which no hash shows.
+pub fn has_moved_path(text: &str, kiro_dir: Option<&RelPath>) -> bool {
+    let is_stock = |folder: &str| {
+        let is_inside = |kiro_dir: &RelPath| folder.parse::<RelPath>().is_ok_and(|it| it.is_within(kiro_dir.as_str()));
+        FIXED_FOLDERS.contains(&folder) || kiro_dir.is_none_or(is_inside)
+    };
+    KIRO_PATH.captures_iter(text.as_bytes()).any(|path| !is_stock(&String::from_utf8_lossy(&path[1])))
 }
 
 /// The same for any Kiro folder and any line ends.

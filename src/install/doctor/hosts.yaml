@@ -1,6 +1,7 @@
 # What can stand between a host and a correct install. Paths in `home_skills` and `trust_store` start at the home folder.
 claude:
   home_skills: [.claude/skills]
+  hook_switch: {key: disableAllHooks, files: [.claude/settings.local.json, .claude/settings.json]}
 codex:
   home_skills: [.agents/skills, .codex/skills]
   needs_unique_names: true

@@ -1,5 +1,6 @@
 //! `doctor`: why a host would not see the install. It reads the user's host settings, and changes nothing.
 
+mod kept;
 mod skills;
 mod trust;
 
@@ -72,6 +73,16 @@ struct Obstacles {
     memory: Option<MemoryLimits>,
     trust_store: Option<TrustStore>,
     hook_trust: Option<String>,
+    hook_switch: Option<HookSwitch>,
+}
+
+/// A setting that turns all hooks off.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct HookSwitch {
+    key: String,
+    /// The first that sets it decides.
+    files: Vec<RelPath>,
 }
 
 #[derive(Deserialize)]
@@ -96,7 +107,9 @@ pub fn hook_trust(target: Target) -> Option<&'static str> {
 
 pub fn examine(project: &Project) -> Vec<Section> {
     let outputs = generate::outputs(project).unwrap_or_default();
-    let mut sections = vec![Section { target: None, checks: examine_files(project) }];
+    let mut checks = examine_files(project);
+    checks.extend(kept::examine(project, &outputs));
+    let mut sections = vec![Section { target: None, checks }];
     for &target in &project.settings.targets {
         let none = Obstacles::default();
         let obstacles = OBSTACLES.get(&target).unwrap_or(&none);
@@ -106,6 +119,8 @@ pub fn examine(project: &Project) -> Vec<Section> {
         }
         checks.extend(examine_memory(&project.root, obstacles));
         checks.extend(obstacles.trust_store.as_ref().map(|store| examine_trust(&project.root, target, store)));
+        let switch = obstacles.hook_switch.as_ref().filter(|_| project.settings.hooks);
+        checks.extend(switch.and_then(|switch| examine_switch(&project.root, switch)));
         let hook_step = hook_trust(target).filter(|_| project.settings.hooks);
         checks.extend(hook_step.map(|step| Diagnosis::warning("hooks need a trust that cf-gen cannot check", step)));
         sections.push(Section { target: Some(target), checks });
@@ -190,6 +205,14 @@ fn examine_memory(root: &Path, obstacles: &Obstacles) -> Option<Diagnosis> {
     } else {
         Diagnosis::fine(format!("the block in {AGENTS_MD} is read in full"))
     })
+}
+
+fn examine_switch(root: &Path, HookSwitch { key, files }: &HookSwitch) -> Option<Diagnosis> {
+    let (file, is_off) = files.iter().find_map(|file| {
+        let settings: serde_json::Value = serde_json::from_str(&Text::read(&file.under(root)).ok()?.content).ok()?;
+        Some((file, settings.get(key)?.as_bool()?))
+    })?;
+    is_off.then(|| Diagnosis::problem(format!("{file} sets `{key}`, so the hooks do not run"), "remove that setting"))
 }
 
 fn examine_trust(root: &Path, target: Target, store: &TrustStore) -> Diagnosis {
