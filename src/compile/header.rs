@@ -107,7 +107,7 @@ pub fn with_frontmatter(header: &Mapping, written: &Rendered, body: Rendered, so
         return Err(failed(cause.to_owned()).help("write a single dash instead"));
     }
     let head = format!("---\n{yaml}---\n");
-    let read_back = markdown::frontmatter(&head).and_then(|found| yaml::parse::<Mapping>(found.yaml).ok());
+    let read_back = markdown::frontmatter(&head).and_then(|found| serde_yaml::from_str::<Mapping>(found.yaml).ok());
     if read_back.as_ref() != Some(header) {
         return Err(failed("the frontmatter does not read back as it was written".to_owned()));
     }

@@ -17,8 +17,8 @@ use crate::error::{Error, Result};
 use crate::files::RelPath;
 
 impl Plan {
-    pub(super) fn place_file(&mut self, path: &RelPath, wanted: &Rendered) -> Result<()> {
-        let (hash, recorded) = (hash_of(wanted.text.as_bytes()), self.owned.hashes(path));
+    pub(super) fn place_file(&mut self, path: &RelPath, wanted: &Rendered, hash: String) -> Result<()> {
+        let recorded = self.owned.hashes(path);
         self.next.files.insert(path.clone(), hash.clone());
         let bytes =
             |replaced| wanted.saved.as_deref().map_or_else(|| with_endings_of(replaced, &wanted.text), Vec::from);
@@ -40,8 +40,8 @@ impl Plan {
         self.draft.set(path, Some(bytes(Some(&found))), Reason::Stale)
     }
 
-    pub(super) fn place_template(&mut self, path: &RelPath, wanted: &Rendered) -> Result<()> {
-        let (hash, recorded) = (hash_of(wanted.text.as_bytes()), self.owned.hashes(path));
+    pub(super) fn place_template(&mut self, path: &RelPath, wanted: &Rendered, hash: String) -> Result<()> {
+        let recorded = self.owned.hashes(path);
         let found = self.draft.read(path)?;
         let found_hash = found.as_deref().map(hash_of);
         if found_hash.as_ref().is_some_and(|found| *found != hash && !recorded.contains(found)) {

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use super::adopt::is_stock_cc_sdd;
 use super::conflict::{Conflict, Note};
 use super::draft::{Change, Draft, Reason, folders_of, hash_of, read_disk, with_endings_of};
@@ -129,7 +131,7 @@ impl Plan {
     /// Plans for `outputs` to be all that cf-gen has on disk, apart from what `keep` names.
     pub(super) fn reconcile(&mut self, outputs: &[Output], keep: &[RelPath]) {
         let kept = Kept::new(&self.draft.root, keep);
-        let wanted = self.locate(outputs, &kept);
+        let (wanted, hashes) = rayon::join(|| self.locate(outputs, &kept), || hashes_of(outputs));
         self.is_recovering |= self.owned.locks.is_empty() && self.finds_any_of(outputs);
         let recorded = self.owned.paths();
         for path in recorded.iter().filter(|path| !wanted.contains_key(path) && !kept.covers(path)) {
@@ -138,8 +140,8 @@ impl Plan {
         }
         for (path, output) in &wanted {
             let placed = match &output.content {
-                Content::File(rendered) => self.place_file(path, rendered),
-                Content::Seed(rendered) => self.place_template(path, rendered),
+                Content::File(rendered) => self.place_file(path, rendered, hashes[rendered.text.as_str()].clone()),
+                Content::Seed(rendered) => self.place_template(path, rendered, hashes[rendered.text.as_str()].clone()),
                 Content::Block(rendered) => self.place_block(path, rendered),
                 Content::Entries(entries) => self.place_entries(path, entries),
             };
@@ -248,6 +250,12 @@ impl Kept {
     pub fn covers(&self, path: &RelPath) -> bool {
         self.0.iter().any(|entry| path.is_within(entry.as_str()))
     }
+}
+
+/// By text, since several hosts often get the same.
+fn hashes_of(outputs: &[Output]) -> BTreeMap<&str, String> {
+    let texts: BTreeSet<&str> = outputs.iter().filter_map(|it| Some(it.content.rendered()?.text.as_str())).collect();
+    texts.into_par_iter().map(|text| (text, hash_of(text.as_bytes()))).collect()
 }
 
 fn is_same(first: &Content, second: &Content) -> bool {
