@@ -51,6 +51,11 @@ impl Claim {
         self.worker == PARENT
     }
 
+    /// Its task, under whatever number that has now.
+    pub(super) fn task_in<'a>(&self, plan: &'a Plan) -> Option<&'a Task> {
+        task_named(plan, Numbering::of(plan).find(&self.packet, &self.title).unwrap_or(&self.packet))
+    }
+
     /// The name of the snapshot that was taken when it began.
     pub(super) fn snapshot_key(&self) -> String {
         format!("claim {} {}", self.folder, self.packet)
@@ -102,7 +107,7 @@ impl Roster {
 }
 
 fn ending(claim: &Claim, stage: Stage, plan: &Plan) -> Option<Ending> {
-    match task_named(plan, Numbering::of(plan).find(&claim.packet, &claim.title).unwrap_or(&claim.packet)) {
+    match claim.task_in(plan) {
         Some(task) if task.is_done() => Some(Ending::Ticked),
         _ if stage == Stage::Evaluation => Some(Ending::GatePassed),
         Some(task) if task.is_packet() && stage.allows_claims() => None,

@@ -16,17 +16,19 @@ pub struct LiveClaim {
     pub stop: Option<Stop>,
 }
 
-/// The claims that neither a tick nor a passed gate has ended.
-pub fn live_claims(project: &Project) -> Result<Vec<LiveClaim>> {
-    let mut specs = BTreeMap::new();
+/// The claims on `features` that neither a tick nor a passed gate has ended.
+pub fn live_claims(project: &Project, features: &[ActiveFeature]) -> Result<Vec<LiveClaim>> {
+    let mut plans = BTreeMap::new();
     let mut live = Vec::new();
     for claim in claims::load(project)? {
-        let (flow, tasks) = specs.entry(claim.folder.clone()).or_insert_with(|| {
-            let tasks = Text::read(&claim.folder.under(&project.root).join("tasks.md"));
-            (Flow::load(&project.root, &claim.folder), tasks.map(|text| text.content).unwrap_or_default())
+        let feature = features.iter().find(|feature| feature.folder == claim.folder);
+        let Some(ActiveFeature { folder, flow, .. }) = feature.filter(|it| it.flow.stage.allows_claims()) else {
+            continue;
+        };
+        let tasks = plans.entry(folder).or_insert_with(|| {
+            Text::read(&folder.under(&project.root).join("tasks.md")).map(|text| text.content).unwrap_or_default()
         });
-        let Ok(flow) = flow else { continue };
-        if flow.stage.allows_claims() && is_still_open(&claim, tasks) {
+        if is_still_open(&claim, tasks) {
             let stop = flow.stop_of(&claim.packet).map(|(_, stop)| stop.clone());
             live.push(LiveClaim { claim, stop });
         }
@@ -37,7 +39,7 @@ pub fn live_claims(project: &Project) -> Result<Vec<LiveClaim>> {
 fn is_still_open(claim: &Claim, tasks: &str) -> bool {
     // Only when someone has edited that very line is the plan parsed.
     memchr::memmem::find(tasks.as_bytes(), claim.line.as_bytes()).is_some()
-        || claims::task_named(&Plan::parse(tasks), &claim.packet).is_some_and(|task| !task.is_done())
+        || claim.task_in(&Plan::parse(tasks)).is_some_and(|task| !task.is_done())
 }
 
 pub struct ActiveFeature {

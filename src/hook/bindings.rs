@@ -12,7 +12,7 @@ use super::journal::Journal;
 use super::paths::ActiveProject;
 use crate::error::Result;
 use crate::flow::claims::Claim;
-use crate::flow::{stored, watch};
+use crate::flow::stored;
 use crate::policy::same_keyword;
 use crate::spec::Plan;
 
@@ -59,7 +59,7 @@ pub fn note(active: &ActiveProject, caller: &Identity, request: &ClaimRequest) -
         packet,
         worker: Some(request.worker.trim().to_owned()).filter(|worker| !worker.contains('$')),
     };
-    let live = watch::live_claims(&active.project)?;
+    let live = active.live_claims()?;
     let is_for_taking = |claim: &Claim| claim.is_reserved && binding.holds(claim);
     let is_taken = live.iter().any(|live| binding.is_for(&live.claim) && !is_for_taking(&live.claim));
     if !request.is_freed_first && (is_taken || feature.flow.stop_of(&binding.packet).is_some()) {

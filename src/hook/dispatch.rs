@@ -4,7 +4,7 @@ use super::call::Dispatch;
 use super::denial::{Denial, Verdict};
 use super::paths::ActiveProject;
 use crate::config::Settings;
-use crate::flow::{Stage, watch};
+use crate::flow::Stage;
 use crate::policy::Effort;
 
 pub fn judge(active: &ActiveProject, dispatch: &Dispatch) -> Verdict {
@@ -29,7 +29,7 @@ fn check_gate(active: &ActiveProject) -> Verdict {
 
 fn check_cap(active: &ActiveProject) -> Verdict {
     let cap = usize::from(active.project.settings.limits.workers.get());
-    let mut live = watch::live_claims(&active.project).unwrap_or_default();
+    let mut live = active.live_claims().unwrap_or_default();
     live.retain(|live| !live.claim.is_parents());
     // The parent reserves a packet for a worker that has yet to start.
     if live.len() < cap || live.iter().any(|live| live.claim.is_reserved) {

@@ -10,7 +10,7 @@ use super::paths::{self, ActiveProject, lies_in};
 use crate::files::{RelPath, real_path};
 use crate::flow::claims::Claim;
 use crate::flow::state::{FLOW_FILE, Flow, StopCause};
-use crate::flow::watch::{self, LiveClaim};
+use crate::flow::watch::LiveClaim;
 use crate::policy::Agent;
 use crate::spec::{DocumentKind, Feature, LEDGER_FILE};
 
@@ -73,7 +73,7 @@ fn protect(active: &ActiveProject, files: &[PathBuf]) -> Verdict {
         is_named && lies_in(file, &kiro.join("specs")) && file.parent().is_some_and(is_sound)
     };
     // The way out of damaged claims is to delete them.
-    let is_run_file = |file: &Path| lies_in(file, &kiro.join(".run")) && watch::live_claims(&active.project).is_ok();
+    let is_run_file = |file: &Path| lies_in(file, &kiro.join(".run")) && active.live_claims().is_ok();
     match files.iter().any(|file| is_run_file(file) || is_flow_file(file)) {
         true => Err(Denial::FlowState),
         false => Ok(()),
@@ -84,7 +84,7 @@ fn keep_to_packet(active: &ActiveProject, caller: &Identity, mut files: Vec<RelP
     let mut bindings = bindings::load(active);
     bindings.retain(|binding| binding.caller == *caller);
     let Some(latest) = bindings.last() else { return Ok(()) };
-    let mut held = watch::live_claims(&active.project).unwrap_or_default();
+    let mut held = active.live_claims().unwrap_or_default();
     held.retain(|live| bindings.iter().any(|binding| binding.holds(&live.claim)));
     let (stopped, running): (Vec<LiveClaim>, _) = held.into_iter().partition(|live| live.stop.is_some());
 

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use crate::config::Project;
+use crate::error::Result;
 use crate::files::{RelPath, real_path};
-use crate::flow::watch::{self, ActiveFeature};
+use crate::flow::watch::{self, ActiveFeature, LiveClaim};
 
 /// A project in which the rules apply.
 pub struct ActiveProject {
@@ -23,6 +24,10 @@ impl ActiveProject {
         let project = Project::open(root).ok()?;
         let features = watch::active_features(&project);
         (!features.is_empty()).then_some(Self { project, features })
+    }
+
+    pub fn live_claims(&self) -> Result<Vec<LiveClaim>> {
+        watch::live_claims(&self.project, &self.features)
     }
 
     /// Where `path` of the project really is.

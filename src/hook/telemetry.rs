@@ -9,7 +9,7 @@ use super::paths::ActiveProject;
 use crate::error::Result;
 use crate::files::content_hash;
 use crate::flow::events::{self, Event, EventKind};
-use crate::flow::watch::{self, ActiveFeature, LiveClaim};
+use crate::flow::watch::{ActiveFeature, LiveClaim};
 use crate::policy::Assignment;
 
 pub fn spawn(active: &ActiveProject, call: &Call, dispatch: &Dispatch) -> Result<()> {
@@ -21,7 +21,7 @@ pub fn spawn(active: &ActiveProject, call: &Call, dispatch: &Dispatch) -> Result
         worker: dispatch.agent.map(|agent| agent.to_string()),
         ..Event::now(EventKind::AgentSpawn)
     };
-    append_once(active, call, busiest(active, &watch::live_claims(&active.project)?), event)
+    append_once(active, call, busiest(active, &active.live_claims()?), event)
 }
 
 /// `kind` is TEST_RUN or TEST_FAIL.
@@ -29,7 +29,7 @@ pub fn tests(call: &Call, folder: &Path, kind: EventKind) -> Result<()> {
     let Some(active) = ActiveProject::around(folder).filter(|active| active.project.settings.telemetry) else {
         return Ok(());
     };
-    let live = watch::live_claims(&active.project)?;
+    let live = active.live_claims()?;
     let bindings = bindings::load(&active);
     let mut callers = bindings.iter().rev().filter(|binding| binding.caller == call.caller.identity);
     match callers.find_map(|binding| live.iter().find(|live| binding.holds(&live.claim))) {

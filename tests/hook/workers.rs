@@ -93,6 +93,16 @@ fn the_binding_moves_with_the_worker_and_ends_with_the_claim() {
 }
 
 #[test]
+fn the_binding_follows_a_task_that_is_renumbered() {
+    let project = frozen();
+    let worker = Agent::worker(&project, 1);
+    project.edit(TASKS, "- [ ] 1.1 (P) Part 1", "- [x] 1.1 Set up\n- [ ] 1.6 (P) Part 1");
+    worker.edits("README.md").denied("outside the writes");
+    project.edit(TASKS, "- [ ] 1.6", "- [x] 1.6");
+    worker.edits("README.md").allowed();
+}
+
+#[test]
 fn a_claim_is_seen_however_it_is_typed() {
     let project = frozen();
     let root = project.root.display();
