@@ -69,6 +69,12 @@ impl Board<'_> {
         self.packet(typed)
     }
 
+    /// The claim on the task that is now `id`, under whatever number it was made.
+    pub(super) fn claim_on_task(&self, id: &str) -> Option<&Claim> {
+        let numbering = Numbering::of(&self.plan);
+        self.own_claims().find(|claim| numbering.find(&claim.packet, &claim.title).unwrap_or(&claim.packet) == id)
+    }
+
     /// Refuses if the number `id` was claimed for a task that has another now.
     pub(super) fn require_same_task(&self, id: &str) -> Result<()> {
         let Some(Claim { title, .. }) = self.claim_on(id) else { return Ok(()) };

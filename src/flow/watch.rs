@@ -1,10 +1,12 @@
 //! A read-only view for the hook, which runs on every tool call: it takes no mutex and starts no git.
 
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
 use std::fs;
+use std::path::PathBuf;
 
 use super::claims::{self, Claim};
-use super::state::{FLOW_FILE, Flow, Stop};
+use super::numbering::Numbering;
+use super::state::{FLOW_FILE, Flow, StopCause};
 use crate::config::Project;
 use crate::error::Result;
 use crate::files::{RelPath, Text};
@@ -13,39 +15,70 @@ use crate::spec::Plan;
 pub struct LiveClaim {
     pub claim: Claim,
     /// Set once the breaker has tripped. The claim lasts until it is published, released or reopened.
-    pub stop: Option<Stop>,
+    pub stopped: Option<Stopped>,
+}
+
+pub struct Stopped {
+    /// The number that the packet has now.
+    pub packet: String,
+    pub cause: StopCause,
 }
 
 /// The claims on `features` that neither a tick nor a passed gate has ended.
 pub fn live_claims(project: &Project, features: &[ActiveFeature]) -> Result<Vec<LiveClaim>> {
-    let mut plans = BTreeMap::new();
-    let mut live = Vec::new();
-    for claim in claims::load(project)? {
-        let feature = features.iter().find(|feature| feature.folder == claim.folder);
-        let Some(ActiveFeature { folder, flow, .. }) = feature.filter(|it| it.flow.stage.allows_claims()) else {
-            continue;
-        };
-        let tasks = plans.entry(folder).or_insert_with(|| {
-            Text::read(&folder.under(&project.root).join("tasks.md")).map(|text| text.content).unwrap_or_default()
-        });
-        if is_still_open(&claim, tasks) {
-            let stop = flow.stop_of(&claim.packet).map(|(_, stop)| stop.clone());
-            live.push(LiveClaim { claim, stop });
-        }
-    }
-    Ok(live)
+    let live = claims::load(project)?.into_iter().filter_map(|claim| {
+        let feature = features.iter().find(|feature| feature.folder == claim.folder)?;
+        let is_live = feature.flow.stage.allows_claims() && feature.is_still_open(&claim);
+        is_live.then(|| LiveClaim { stopped: feature.stopped(&claim.packet, &claim.title), claim })
+    });
+    Ok(live.collect())
 }
 
-fn is_still_open(claim: &Claim, tasks: &str) -> bool {
-    // Only when someone has edited that very line is the plan parsed.
-    memchr::memmem::find(tasks.as_bytes(), claim.line.as_bytes()).is_some()
-        || claim.task_in(&Plan::parse(tasks)).is_some_and(|task| !task.is_done())
-}
-
+/// Its tasks.md is read, and parsed, only when a rule needs it.
 pub struct ActiveFeature {
     pub name: String,
     pub folder: RelPath,
     pub flow: Flow,
+    tasks_file: PathBuf,
+    tasks: OnceCell<String>,
+    plan: OnceCell<Plan>,
+    renumbered_flow: OnceCell<Flow>,
+}
+
+impl ActiveFeature {
+    fn load(project: &Project, name: String, folder: RelPath) -> Option<Self> {
+        let flow = Flow::load(&project.root, &folder).ok().filter(|flow| flow.stage.is_active())?;
+        let tasks_file = folder.under(&project.root).join("tasks.md");
+        let (tasks, plan, renumbered_flow) = Default::default();
+        Some(Self { name, folder, flow, tasks_file, tasks, plan, renumbered_flow })
+    }
+
+    fn tasks(&self) -> &str {
+        self.tasks.get_or_init(|| Text::read(&self.tasks_file).map(|text| text.content).unwrap_or_default())
+    }
+
+    pub fn plan(&self) -> &Plan {
+        self.plan.get_or_init(|| Plan::parse(self.tasks()))
+    }
+
+    fn is_still_open(&self, claim: &Claim) -> bool {
+        memchr::memmem::find(self.tasks().as_bytes(), claim.line.as_bytes()).is_some()
+            || claim.task_in(self.plan()).is_some_and(|task| !task.is_done())
+    }
+
+    /// The stop on the task that was known as `id` and `title`, wherever a renumbering has put it.
+    pub fn stopped(&self, id: &str, title: &str) -> Option<Stopped> {
+        if self.flow.packets.values().all(|history| history.stop.is_none()) {
+            return None;
+        }
+        let flow = self.renumbered_flow.get_or_init(|| {
+            let mut flow = self.flow.clone();
+            flow.follow_renumbering(self.plan());
+            flow
+        });
+        let packet = Numbering::of(self.plan()).find(id, title).unwrap_or(id);
+        flow.stop_of(packet).map(|(_, stop)| Stopped { packet: packet.to_owned(), cause: stop.cause })
+    }
 }
 
 /// The features that are frozen and not yet done. One whose flow.json cannot be read is left out.
@@ -61,10 +94,7 @@ pub fn active_features(project: &Project) -> Vec<ActiveFeature> {
         } else {
             subfolders(project, &folder)
         };
-        active.extend(candidates.into_iter().filter_map(|(name, folder)| {
-            let flow = Flow::load(&project.root, &folder).ok().filter(|flow| flow.stage.is_active())?;
-            Some(ActiveFeature { name, folder, flow })
-        }));
+        active.extend(candidates.into_iter().filter_map(|(name, folder)| ActiveFeature::load(project, name, folder)));
     }
     active.sort_by(|a, b| a.folder.cmp(&b.folder));
     active

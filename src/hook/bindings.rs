@@ -12,15 +12,15 @@ use super::journal::Journal;
 use super::paths::ActiveProject;
 use crate::error::Result;
 use crate::flow::claims::Claim;
-use crate::flow::stored;
 use crate::policy::same_keyword;
-use crate::spec::Plan;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Binding {
     pub caller: Identity,
     pub feature: String,
     pub packet: String,
+    /// By which its task is found again if tasks.md is renumbered.
+    pub title: String,
     /// None if it was left to the shell to expand.
     worker: Option<String>,
 }
@@ -51,18 +51,18 @@ pub fn note(active: &ActiveProject, caller: &Identity, request: &ClaimRequest) -
         (None, [only]) if request.feature.contains('$') => only,
         _ => return Ok(()),
     };
-    let tasks = stored::read_text(&active.project.root, &feature.folder.join("tasks.md")?)?.unwrap_or_default();
-    let Some(packet) = Plan::parse(&tasks).find(request.packet).map(|task| task.id.clone()) else { return Ok(()) };
+    let Some(task) = feature.plan().find(request.packet) else { return Ok(()) };
     let binding = Binding {
         caller: caller.clone(),
         feature: feature.name.clone(),
-        packet,
+        packet: task.id.clone(),
+        title: task.title.clone(),
         worker: Some(request.worker.trim().to_owned()).filter(|worker| !worker.contains('$')),
     };
     let live = active.live_claims()?;
     let is_for_taking = |claim: &Claim| claim.is_reserved && binding.holds(claim);
     let is_taken = live.iter().any(|live| binding.is_for(&live.claim) && !is_for_taking(&live.claim));
-    if !request.is_freed_first && (is_taken || feature.flow.stop_of(&binding.packet).is_some()) {
+    if !request.is_freed_first && (is_taken || feature.stopped(&task.id, &task.title).is_some()) {
         return Ok(());
     }
     Journal::update(&active.project, |journal| {

@@ -10,7 +10,7 @@ use super::paths::{self, ActiveProject, lies_in};
 use crate::files::{RelPath, real_path};
 use crate::flow::claims::Claim;
 use crate::flow::state::{FLOW_FILE, Flow, StopCause};
-use crate::flow::watch::LiveClaim;
+use crate::flow::watch::{LiveClaim, Stopped};
 use crate::policy::Agent;
 use crate::spec::{DocumentKind, Feature, LEDGER_FILE};
 
@@ -86,7 +86,7 @@ fn keep_to_packet(active: &ActiveProject, caller: &Identity, mut files: Vec<RelP
     let Some(latest) = bindings.last() else { return Ok(()) };
     let mut held = active.live_claims().unwrap_or_default();
     held.retain(|live| bindings.iter().any(|binding| binding.holds(&live.claim)));
-    let (stopped, running): (Vec<LiveClaim>, _) = held.into_iter().partition(|live| live.stop.is_some());
+    let (stopped, running): (Vec<LiveClaim>, _) = held.into_iter().partition(|live| live.stopped.is_some());
 
     files.retain(|file| !is_any_agents(active, file));
     for live in &running {
@@ -97,12 +97,10 @@ fn keep_to_packet(active: &ActiveProject, caller: &Identity, mut files: Vec<RelP
         files.retain(|file| !covers(file));
     }
     let Some(file) = files.first() else { return Ok(()) };
-    let stop = |feature: &str, packet: &str| Err(Denial::Stopped { feature: feature.into(), packet: packet.into() });
-    for LiveClaim { claim, .. } in &stopped {
-        // A session has other work than the packet that it claimed; a subagent has none.
-        if latest.is_subagents() || files.iter().any(coverage(active, claim)) {
-            return stop(&claim.feature, &claim.packet);
-        }
+    // A session has other work than the packet that it claimed; a subagent has none.
+    let is_about = |live: &LiveClaim| latest.is_subagents() || files.iter().any(coverage(active, &live.claim));
+    if let Some(LiveClaim { claim, stopped: Some(Stopped { packet, .. }) }) = stopped.into_iter().find(is_about) {
+        return Err(Denial::Stopped { feature: claim.feature, packet });
     }
     match running.last() {
         _ if !latest.is_subagents() => Ok(()),
@@ -110,8 +108,7 @@ fn keep_to_packet(active: &ActiveProject, caller: &Identity, mut files: Vec<RelP
             let writes = claim.writes.as_ref().map(ToString::to_string).unwrap_or_default();
             Err(Denial::OutsideWrites { file: file.clone(), packet: claim.packet.clone(), writes })
         }
-        None if has_tripped(active, latest) => stop(&latest.feature, &latest.packet),
-        None => Ok(()),
+        None => check_breaker(active, latest),
     }
 }
 
@@ -133,7 +130,11 @@ fn is_any_agents(active: &ActiveProject, file: &RelPath) -> bool {
 }
 
 /// Releasing or publishing the claim does not free a worker of its packet's breaker.
-fn has_tripped(active: &ActiveProject, binding: &Binding) -> bool {
-    let flows = active.features.iter().filter(|feature| feature.name == binding.feature);
-    flows.filter_map(|feature| feature.flow.stop_of(&binding.packet)).any(|(_, stop)| stop.cause == StopCause::Breaker)
+fn check_breaker(active: &ActiveProject, binding: &Binding) -> Verdict {
+    let features = active.features.iter().filter(|feature| feature.name == binding.feature);
+    let mut stops = features.filter_map(|feature| feature.stopped(&binding.packet, &binding.title));
+    match stops.find(|stopped| stopped.cause == StopCause::Breaker) {
+        Some(Stopped { packet, .. }) => Err(Denial::Stopped { feature: binding.feature.clone(), packet }),
+        None => Ok(()),
+    }
 }

@@ -3,6 +3,7 @@
 use crate::agent::Agent;
 use crate::frozen;
 use crate::notes::{self, TASKS};
+use crate::support::Project;
 
 #[test]
 fn each_worker_keeps_to_its_own_writes() {
@@ -150,6 +151,54 @@ fn the_breaker_stops_edits_until_the_packet_is_reopened() {
     project.run("work reopen notes 1.1 --class MISSING_CONTEXT --reason 'the format is in docs'").succeeds();
     worker.runs(&notes::claim(1), 0);
     worker.edits("src/1/code.txt").allowed();
+}
+
+/// Parts 1 and 2 trade numbers.
+fn swap_numbers(project: &Project) {
+    project.edit(TASKS, "1.1 (P) Part 1", "1.2 (P) Part 1").edit(TASKS, "1.2 (P) Part 2", "1.1 (P) Part 2");
+}
+
+#[test]
+fn the_breaker_follows_a_task_that_is_renumbered() {
+    let project = frozen();
+    let (worker, other) = (Agent::worker(&project, 1), Agent::worker(&project, 2));
+    Agent::worker(&project, 3);
+    notes::trip_breaker(&project);
+    swap_numbers(&project);
+    let only_its_worker_is_stopped = || {
+        worker.edits("src/1/code.txt").denied("`cf-gen work reopen notes 1.2 ");
+        other.edits("src/2/code.txt").allowed();
+    };
+    only_its_worker_is_stopped();
+    // The first of these writes the new numbers to flow.json.
+    for claimed in ["1.3", "1.1", "1.2"] {
+        project.run(&format!("work release notes {claimed}")).succeeds();
+        only_its_worker_is_stopped();
+    }
+}
+
+#[test]
+fn a_task_that_takes_a_stopped_ones_number_binds_its_worker() {
+    let project = frozen();
+    Agent::worker(&project, 1);
+    notes::trip_breaker(&project);
+    project.run("work release notes 1.1").succeeds();
+    swap_numbers(&project);
+    let heir = Agent::subagent(&project, "heir", "cf-luna");
+    heir.runs("work claim notes 1.1 --worker heir --tier luna", 0);
+    heir.edits("src/2/code.txt").allowed();
+    heir.edits("README.md").denied("outside the writes");
+}
+
+#[test]
+fn reopening_a_renumbered_task_ends_its_own_claim() {
+    let project = frozen();
+    let (worker, other) = (Agent::worker(&project, 1), Agent::worker(&project, 2));
+    notes::trip_breaker(&project);
+    swap_numbers(&project);
+    project.run("work reopen notes 1.2 --class MISSING_CONTEXT --reason 'the format is in docs'").succeeds();
+    worker.edits("README.md").allowed();
+    other.edits("README.md").denied("outside the writes");
 }
 
 #[test]

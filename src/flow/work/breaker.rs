@@ -171,8 +171,9 @@ pub fn reopen(project: &Project, feature: &str, id: &str, reopening: &Reopening)
     let evidence = xhigh_evidence(reopening)?;
     session.notice_packets()?;
     let repackage = Event { failure_class: Some(class), ..session.event(EventKind::Repackage, &id) };
-    let changes = session.claim_on(&id).and_then(|claim| scope::changes(project, claim).ok());
-    session.end_claim(&id, Ending::Released, changes.as_ref());
+    if let Some(claim) = session.claim_on_task(&id).cloned() {
+        session.end_claim(&claim.packet, Ending::Released, scope::changes(project, &claim).ok().as_ref());
+    }
     session.record(Event { time: crate::flow::stored::now(), ..repackage });
     let history = session.history_mut(&id);
     history.stop = None;
