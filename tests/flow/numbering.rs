@@ -47,6 +47,14 @@ fn a_claim_outlives_the_number_that_it_was_made_under() {
 }
 
 #[test]
+fn a_claim_is_released_by_the_new_number_of_its_task() {
+    let project = with_tasks("- [ ] 1. Save\n");
+    project.ok("work claim notes 1 --worker first");
+    project.write(TASKS, "- [x] 1. Open\n- [ ] 2. Save\n").ok("work release notes 2").says("Released 2 from first");
+    project.ok("work claim notes 2 --worker second");
+}
+
+#[test]
 fn a_fix_may_take_the_number_of_a_packet_that_was_left_open() {
     let project = evaluated();
     project.ok("feedback notes --class REQUIRED_FIX 'number them'");

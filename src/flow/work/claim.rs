@@ -139,11 +139,11 @@ pub fn release(project: &Project, feature: &str, id: &str) -> Result<Reply> {
     let mut session = Session::open(project, feature)?;
     // After a renumbering, tasks.md may no longer have the number that was claimed.
     let id = if session.claim_on(id).is_some() { id.to_owned() } else { session.task(id)?.id.clone() };
-    let Some(claim) = session.claim_on(&id).cloned() else {
+    let Some(claim) = session.claim_on(&id).or_else(|| session.claim_on_task(&id)).cloned() else {
         return Ok(Reply::new(format!("{id} has no live claim."), session.commit()?.next_step()));
     };
     let changes = scope::changes(project, &claim).ok();
-    session.end_claim(&id, Ending::Released, changes.as_ref());
+    session.end_claim(&claim.packet, Ending::Released, changes.as_ref());
     let left = some_of(changes.iter().flat_map(|changes| changes.inside.iter().chain(&changes.outside)));
     let warning = (!left.is_empty()).then(|| format!("changed since the claim, and left as they are: {left}"));
     let said = format!("Released {id} from {}.", claim.worker);
