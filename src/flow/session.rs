@@ -56,7 +56,9 @@ impl<'p> Session<'p> {
 
     /// An event about the packet `id`, with its worker if it has one.
     pub fn event(&self, kind: EventKind, id: &str) -> Event {
-        match (self.claim_on(id), self.task(id)) {
+        // After a renumbering, the claim under this number may be another task's.
+        let claim = self.claim_on(id).filter(|_| self.require_same_task(id).is_ok());
+        match (claim, self.task(id)) {
             (Some(claim), _) => Event::of_claim(kind, claim),
             (None, Ok(task)) => self.event_of_task(kind, task),
             (None, Err(_)) => Event { packet: Some(id.to_owned()), ..Event::now(kind) },

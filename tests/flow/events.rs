@@ -89,3 +89,15 @@ fn the_gate_counts_deleted_files_and_not_those_that_were_only_touched() {
     let pass: Value = serde_json::from_str(project.read(LOG).lines().last().unwrap()).unwrap();
     assert_eq!(pass["files_changed"], 4);
 }
+
+#[test]
+fn an_event_never_names_the_worker_of_the_task_that_had_its_number() {
+    let project = with_tasks("- [ ] 1. (P) Save\n- [ ] 2. (P) Load\n");
+    project.configure("telemetry: true").ok("work claim notes 1 --worker saver");
+    project.trip("2");
+    project.write(TASKS, "- [ ] 1. (P) Load\n- [ ] 2. (P) Save\n");
+    project.ok("work reopen notes 1 --class MISSING_CONTEXT --reason 'the format is in docs'");
+    let log = project.read(LOG);
+    let reopened: Value = serde_json::from_str(log.lines().find(|line| line.contains("REPACKAGE")).unwrap()).unwrap();
+    assert_eq!((&reopened["packet"], &reopened["worker"]), (&Value::from("1"), &Value::Null));
+}
