@@ -374,3 +374,22 @@ fn what_no_model_is_to_choose_needs_no_description() {
     project.write("database/SKILL.md", "# How we use the database\n");
     assert_eq!(lint(&project, ""), ["warning skill/frontmatter database/SKILL.md:1"]);
 }
+
+#[test]
+fn agents_that_share_a_slip_in_their_yaml_are_one_finding() {
+    let project = Project::bare();
+    for name in ["a", "b"] {
+        project.write(&format!(".claude/agents/{name}.md"), agent(name, "  Context: a plan\n  user: asks"));
+    }
+    assert_eq!(lint(&project, ""), ["error agent/syntax .claude/agents/a.md:4"]);
+}
+
+#[test]
+fn a_path_in_the_text_of_a_link_points_nowhere_itself() {
+    let skill = |line: &str| format!("---\nname: demo\ndescription: Runs it.\n---\n{line}\n");
+    let cases = [
+        (skill("See [`examples/run.py`](https://example.com/run.py)."), ""),
+        (skill("See [this](https://example.com/run.py) and see `examples/run.py`."), "warning ref/file 5"),
+    ];
+    assert_cases(&Project::bare(), CLAUDE_SKILL, &cases);
+}

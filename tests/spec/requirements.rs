@@ -155,3 +155,22 @@ fn a_sample_criterion_is_left_over_from_the_template() {
     let finding = "warning placeholder requirements.md:3: `[event]` and 1 more are left over from the template";
     assert_findings(&spec(requirements, "- [ ] 1. Save\n"), &[finding]);
 }
+
+#[test]
+fn an_id_with_the_name_of_another_spec_is_not_dangling() {
+    let requirements = "### Requirement 1\n1. a\n";
+    let dangling = "error dangling-requirement tasks.md:2: task 1 cites 9.5, which is not in requirements.md";
+    for ids in ["1.1, 9.5 (billing)", "1.1, 9.5（billing）"] {
+        let project = spec(requirements, &citing(ids));
+        assert_findings(&project, &[dangling]);
+        project.write(".kiro/specs/billing/requirements.md", requirements);
+        assert_findings(&project, &[]);
+    }
+}
+
+#[test]
+fn a_repeated_requirement_is_not_also_uncovered() {
+    let requirements = "### Requirement 1\n1. a\n### Requirement 2\n1. b\n### Requirement 1: Again\n1. c\n";
+    let repeat = "error duplicate-id requirements.md:5: requirement 1 is already on line 1";
+    assert_findings(&spec(requirements, &citing("1.1, 2.1")), &[repeat]);
+}

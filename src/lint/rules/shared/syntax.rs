@@ -25,9 +25,9 @@ pub fn check<'a>(rule: &'static Rule, document: &'a Document, findings: &mut Vec
             let what = if document.is_markdown() { "the frontmatter is not valid YAML" } else { "not valid TOML" };
             let key = document.line(line.unwrap_or(0)).split_once(':').map(|(key, _)| key);
             let finding = at(*line, &format!("{what}: {cause}"));
-            // Commands are often made from one form, and then share a slip in one key.
+            // Commands and agents are often made from one form, and then share a slip in one key.
             match key {
-                Some(key) if document.kind == Kind::Command => finding.caused_by(key),
+                Some(key) if matches!(document.kind, Kind::Command | Kind::Agent) => finding.caused_by(key),
                 _ => finding,
             }
         }

@@ -1,5 +1,7 @@
 use super::parsed::Parsed;
-use crate::lint::{Finding, Rule, Severity};
+use crate::lint::paths::split_path;
+use crate::lint::prose::leading;
+use crate::lint::{Document, Finding, Rule, Severity, Workspace};
 use crate::spec::{Plan, Requirements, Resolution};
 
 pub static RULE: Rule = Rule {
@@ -10,15 +12,24 @@ pub static RULE: Rule = Rule {
         The worker is given the text of the criteria that its task cites, and the reviewer judges by them. A \
         citation that leads nowhere leaves both without a target.\n\n\
         Cite an id from requirements.md: `2.1` is the first criterion of requirement 2. Both ends of a range must \
-        exist. Remarks, and ids in a scheme that requirements.md does not use, are left alone. The \
-        finding is quiet in a finished plan that was not written under the policy.",
+        exist. Remarks, ids in a scheme that requirements.md does not use, and an id with another spec's \
+        name after it are left alone. The finding is quiet in a finished plan that was not written under the \
+        policy.",
 };
 
-pub fn check(plan: &Parsed<Plan>, requirements: &Parsed<Requirements>, findings: &mut Vec<Finding>) {
+pub fn check(
+    plan: &Parsed<Plan>,
+    requirements: &Parsed<Requirements>,
+    workspace: &Workspace,
+    findings: &mut Vec<Finding>,
+) {
     let file = requirements.document.file_name();
     for task in &plan.content.tasks {
         for reference in &task.requirements {
             let Resolution::Dangling { nearest } = requirements.content.resolve(reference) else { continue };
+            if is_followed_by_another_spec(plan.document, reference.span.end, workspace) {
+                continue;
+            }
             let message = format!("task {} cites {}, which is not in {file}", task.id, reference.text);
             let help = match &requirements.content.criteria[nearest] {
                 [first, .., last] => format!("the ids there run from {} to {}", first.id, last.id),
@@ -30,4 +41,12 @@ pub fn check(plan: &Parsed<Plan>, requirements: &Parsed<Requirements>, findings:
             findings.push(finding.quiet_if(plan.content.is_finished() && !plan.content.follows_policy));
         }
     }
+}
+
+/// Whether the id that ends at `end` is another spec's, as in `9.5 (billing)`.
+fn is_followed_by_another_spec(plan: &Document, end: usize, workspace: &Workspace) -> bool {
+    let remark = plan.text[end..].trim_start_matches([' ', '(', '（', '`']);
+    let name = leading(remark, "-_").trim_end_matches('_');
+    let (specs, own_name) = split_path(plan.folder());
+    !name.is_empty() && name != own_name && workspace.exists(&format!("{specs}/{name}/requirements.md"))
 }

@@ -134,7 +134,7 @@ fn check_spec(folder: &SpecFolder, workspace: &Workspace, all_findings: &mut Vec
         check_plan(plan, runner, &mut findings);
         match &requirements {
             Some(requirements) => {
-                dangling_requirement::check(plan, requirements, &mut findings);
+                dangling_requirement::check(plan, requirements, workspace, &mut findings);
                 uncovered_requirement::check(plan, requirements, &mut findings);
                 freeze_policy::check(requirements, &plan.content, &mut findings);
             }

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use super::parsed::Parsed;
 use super::wording::listed;
 use crate::lint::{Finding, Rule, Severity};
@@ -29,7 +31,12 @@ pub fn check(plan: &Parsed<Plan>, parsed: &Parsed<Requirements>, findings: &mut 
     }
     let help = "cite it in the `_Requirements:_` of the task that delivers it, or add such a task";
     let (mut uncited, mut left_out) = (Vec::new(), Vec::new());
+    let mut seen_ids = HashSet::new();
     for requirement in requirements.requirements.iter().filter(|requirement| requirement.is_certain) {
+        // No citation can reach a repeated number, which is `spec/duplicate-id`'s finding.
+        if !seen_ids.insert(&requirement.id) {
+            continue;
+        }
         let missing: Vec<usize> = requirement.criteria.clone().filter(|index| !is_cited[*index]).collect();
         if missing.len() == requirement.criteria.len() {
             uncited.push(requirement);
