@@ -38,6 +38,7 @@ fn other_statuses_and_free_text_are_left_alone() {
         "- STATUS: DRAFT | FINAL",
         "Status: DONE | WIP",
         "## Review Verdict\n- VERDICT: <your decision>",
+        "FINAL VERDICT: PASS",
         "## Review Verdict\n- VERDICT: REJECTED, with the reason below",
         "## Review Verdict\n- VERDICT: A single word",
         "## Validation Report\n- DECISION: GO | NO-GO | MANUAL_VERIFY_REQUIRED",

@@ -85,7 +85,8 @@ fn field_of(title: &str, label: &str, values: &[&str]) -> Option<(&'static Recor
     // Other formats have a `Status` or a `DECISION` too, so it takes capitals and a known value to point to ours.
     let known = |field: &Field| values.iter().filter(|value| allows(field, value)).count();
     let (record, field) = closed.filter(|(_, field)| key == field.name).max_by_key(|(_, field)| known(field))?;
-    let is_ours = !key.contains(char::is_lowercase) && (known(field) > 0 || key == "VERDICT");
+    let is_bare_verdict = label.trim_start_matches(|c: char| !c.is_alphabetic()) == "VERDICT";
+    let is_ours = !key.contains(char::is_lowercase) && (known(field) > 0 || is_bare_verdict);
     is_ours.then_some((record, field))
 }
 

@@ -31,6 +31,9 @@ pub fn check_description(agent: &Document, highest_counts: &[u32]) -> Option<Fin
     let order = orders.iter().find(|order| order.exceptions.is_empty())?;
     let finding = Finding::new(&CONFLICT.rule, agent, entry.span(), format!("this {}", CONFLICT.message));
     Some(
-        finding.help(help("say which work is worth a brief to this agent", order)).doubtful().caused_by("descriptions"),
+        finding
+            .help(help("say which work is worth a brief to this agent", order, &[]))
+            .doubtful()
+            .caused_by("descriptions"),
     )
 }

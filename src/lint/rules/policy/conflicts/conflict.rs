@@ -25,6 +25,11 @@ keyword_enum! {
 }
 
 impl ConflictRule {
+    /// Its id without the family, which is also the name of its files.
+    pub fn name(&self) -> &'static str {
+        self.rule.id.trim_start_matches("policy/")
+    }
+
     /// Whether the command or agent with this name is called in order to get this done.
     pub fn is_job_of(&self, name: &str) -> bool {
         let name = name.to_ascii_lowercase();

@@ -5,6 +5,8 @@ mod bulk_upgrade;
 mod conflict;
 mod early_hardening;
 mod endless_retry;
+#[cfg(test)]
+mod examples;
 mod fake_success;
 mod future_proofing;
 mod highest_effort;
@@ -20,12 +22,15 @@ mod tests;
 mod too_many_retries;
 mod too_many_review_rounds;
 mod too_many_workers;
+mod verdict;
+mod weights;
 
 use std::sync::LazyLock;
 
 use self::conflict::{ConflictRule, Limit};
+use self::verdict::{Reach, Setting, Verdict, verdicts};
 use super::prose::Prose;
-use super::reader::{Order, Reader};
+use super::reader::{Basis, Order, Reader};
 use crate::lint::{Document, Finding, Kind, Workspace};
 use crate::policy::Limits;
 
@@ -70,9 +75,8 @@ pub fn check(document: &Document, workspace: &Workspace, findings: &mut Vec<Find
     let highest_counts = ALL.map(|conflict| conflict.limit_in(limits));
     findings.extend(always_delegate::check_description(document, &highest_counts));
     let prose = Prose::of(document);
-    let orders = READER.orders(&prose.text, &prose.markdown, &highest_counts);
-    let unexcused = orders.iter().filter(|order| order.exceptions.is_empty());
-    let mut found: Vec<Finding> = unexcused.map(|order| report(document, &prose, order, limits)).collect();
+    let verdicts = verdicts(&prose, &setting_of(document), &highest_counts);
+    let mut found: Vec<Finding> = verdicts.iter().map(|verdict| report(document, &prose, verdict, limits)).collect();
     let is_endless = |finding: &Finding| finding.rule.id == endless_retry::CONFLICT.rule.id;
     if is_job(document) && found.iter().any(is_endless) && counts_attempts(&prose) {
         // One job is one procedure, so a number of attempts anywhere in it ends its loop.
@@ -86,19 +90,29 @@ fn is_job(document: &Document) -> bool {
     matches!(document.kind, Kind::Command | Kind::Agent)
 }
 
+fn setting_of(document: &Document) -> Setting {
+    let skill_name = document.skill_name();
+    let reach = if is_job(document) || skill_name.is_some() { Reach::OneJob } else { Reach::AllWork };
+    Setting { reach, name: skill_name.unwrap_or(document.stem()).to_ascii_lowercase() }
+}
+
 /// Whether `prose` allows some number of fix attempts, however few.
 fn counts_attempts(prose: &Prose) -> bool {
     let orders = READER.orders(&prose.text, &prose.markdown, &[0; ALL.len()]);
     orders.iter().any(|order| ALL[order.kind].limit == Some(Limit::FixAttempts) && order.exceptions.is_empty())
 }
 
-/// `advice`, and the pattern that found `order`.
-fn help(advice: &str, order: &Order) -> String {
+/// `advice`, the pattern that found `order`, and the words that weigh most if that pattern is only a cue.
+fn help(advice: &str, order: &Order, telling_words: &[String]) -> String {
     let pattern = order.patterns[0].split_whitespace().collect::<Vec<_>>().join(" ");
-    format!("{advice} (pattern: `{pattern}`)")
+    if telling_words.is_empty() {
+        return format!("{advice} (pattern: `{pattern}`)");
+    }
+    format!("{advice} (pattern: `{pattern}`; words that weigh most: {})", telling_words.join(", "))
 }
 
-fn report(document: &Document, prose: &Prose, order: &Order, limits: &Limits) -> Finding {
+fn report(document: &Document, prose: &Prose, verdict: &Verdict, limits: &Limits) -> Finding {
+    let order = &verdict.order;
     let conflict = ALL[order.kind];
     let message = conflict.message.replace("{limit}", &conflict.limit_in(limits).to_string());
     let span = prose.start + order.span.start..prose.start + order.span.end;
@@ -107,14 +121,13 @@ fn report(document: &Document, prose: &Prose, order: &Order, limits: &Limits) ->
         None => "reword or delete the instruction; if it is only an example, put it in quotation marks".to_owned(),
     };
     let finding = Finding::new(&conflict.rule, document, span, format!("this {message}"));
-    let finding = finding.help(help(&advice, order)).doubtful().quiet_if(order.is_buried);
+    let finding = finding.help(help(&advice, order, &verdict.telling_words)).doubtful().quiet_if(!verdict.is_likely);
     if is_job(document) {
-        let is_part_of_job = order.may_be_a_step || conflict.is_job_of(document.stem());
-        return finding.caused_by(JOBS).quiet_if(is_part_of_job);
+        return finding.caused_by(JOBS).quiet_if(conflict.is_job_of(document.stem()));
     }
     let name = document.stem().to_ascii_lowercase();
     let describes_product = document.kind == Kind::Steering && PRODUCT_NAMES.iter().any(|it| name.starts_with(it));
     let may_be_a_goal = PRODUCT_GOALS.iter().any(|goal| goal.rule.id == conflict.rule.id);
     let finding = finding.quiet_if(describes_product && may_be_a_goal);
-    if order.is_entry { finding.caused_in_file_by("entries") } else { finding }
+    if order.basis == Basis::Entry { finding.caused_in_file_by("entries") } else { finding }
 }

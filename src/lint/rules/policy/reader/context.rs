@@ -1,5 +1,7 @@
 //! What headings, table headers and the lines that introduce lists do to the passages under them.
 
+use std::ops::Range;
+
 use super::lexicon::{Tag, WordForm};
 use super::passages::{CROSSES, Passage, PassageKind};
 use super::sentence::Sentence;
@@ -96,21 +98,34 @@ impl Context {
 /// The open headings and list introductions, outermost first.
 #[derive(Default)]
 pub struct Outline {
-    open: Vec<(PassageKind, Context)>,
+    open: Vec<OpenPassage>,
+}
+
+struct OpenPassage {
+    kind: PassageKind,
+    span: Range<usize>,
+    /// What it and those around it do to the passages below.
+    context: Context,
 }
 
 impl Outline {
     /// The outline of a text that stands below these topics as a whole.
     pub fn about(topics: Topics) -> Self {
-        Self { open: vec![(PassageKind::Heading { level: 0 }, Context { topics, ..Context::default() })] }
+        let context = Context { topics, ..Context::default() };
+        Self { open: vec![OpenPassage { kind: PassageKind::Heading { level: 0 }, span: 0..0, context }] }
+    }
+
+    /// Where the open passages are, the nearest first.
+    pub fn titles(&self) -> impl Iterator<Item = Range<usize>> {
+        self.open.iter().rev().map(|open| open.span.clone())
     }
 
     /// Closes what `passage` ends, and returns the context that it stands in.
     pub fn enter(&mut self, passage: &Passage, prose: &str) -> Context {
-        while self.open.last().is_some_and(|(parent, _)| !contains(*parent, passage.kind)) {
+        while self.open.last().is_some_and(|parent| !contains(parent.kind, passage.kind)) {
             self.open.pop();
         }
-        let context = self.open.last().map(|(_, context)| *context).unwrap_or_default();
+        let context = self.open.last().map(|parent| parent.context).unwrap_or_default();
         let is_aside = context.is_negated && passage.kind == PassageKind::Paragraph;
         // In a heading a stop sign calls for attention, as in `⛔ Read this first`.
         let is_alarm =
@@ -125,14 +140,14 @@ impl Outline {
         let is_label = prose.trim_end_matches(['*', '_']).ends_with([':', '：'])
             || (prose.starts_with("**") && prose.ends_with("**"))
             || prose.ends_with('】');
-        let in_table = self.open.last().is_some_and(|(parent, _)| *parent == PassageKind::TableRow);
+        let in_table = self.open.last().is_some_and(|parent| parent.kind == PassageKind::TableRow);
         let own = match passage.kind {
             PassageKind::TableRow if in_table => return,
             PassageKind::Heading { .. } | PassageKind::TableRow => own,
             _ if is_label => own,
             _ => Context { is_later: own.is_later, ..Context::default() },
         };
-        self.open.push((passage.kind, context.and(own)));
+        self.open.push(OpenPassage { kind: passage.kind, span: passage.span.clone(), context: context.and(own) });
     }
 }
 

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 use std::ops::Range;
 
+use super::clue::Term;
 use super::tokens::{Pause, Scanner, Spelling, Token};
 
 /// A meaning that many phrases may have, such as "retry".
@@ -88,7 +89,16 @@ pub struct Lexicon {
     own_names: Option<HashMap<&'static str, Concept>>,
     /// The concepts of `(verb)` entries.
     verbs: Vec<Concept>,
-    concepts: u32,
+    /// By concept; none for one without a name.
+    names: Vec<Option<ConceptName>>,
+    /// The index of the rule that is being added.
+    rule: Option<usize>,
+}
+
+struct ConceptName {
+    term: Term<'static>,
+    /// The rule whose own concept it is; none if it is shared.
+    rule: Option<usize>,
 }
 
 impl Lexicon {
@@ -115,7 +125,7 @@ impl Lexicon {
     }
 
     pub fn concept_count(&self) -> usize {
-        self.concepts as usize
+        self.names.len()
     }
 
     /// The concept with this name, in the shared vocabulary or in that of the current rule.
@@ -124,12 +134,19 @@ impl Lexicon {
         own.or_else(|| self.shared_names.get(name)).copied().ok_or_else(|| format!("`{name}` is not declared"))
     }
 
+    /// The name of `concept`, if it has one that the rule with this index can see.
+    pub fn name_for(&self, rule: usize, concept: Concept) -> Option<Term<'static>> {
+        let name = self.names[concept.index()].as_ref()?;
+        name.rule.is_none_or(|owner| owner == rule).then_some(name.term)
+    }
+
     pub fn is_verb(&self, concept: Concept) -> bool {
         self.verbs.contains(&concept)
     }
 
     /// Starts a rule. The names that are declared from now on are its own, and those of the rule before are forgotten.
-    pub fn start_rule(&mut self) {
+    pub fn start_rule(&mut self, index: usize) {
+        self.rule = Some(index);
         self.own_names = Some(HashMap::new());
     }
 
@@ -157,7 +174,7 @@ impl Lexicon {
 
     /// A concept without a name, for words that only one pattern needs.
     pub fn add_unnamed(&mut self, phrases: &str) -> Concept {
-        let concept = self.new_concept();
+        let concept = self.new_concept(None);
         self.add_phrases(phrases, &[concept], false);
         concept
     }
@@ -175,14 +192,14 @@ impl Lexicon {
         if let Ok(known) = self.concept(name) {
             return Ok(known);
         }
-        let concept = self.new_concept();
+        let concept = self.new_concept(Some(ConceptName { term: Term::of(name), rule: self.rule }));
         self.own_names.as_mut().unwrap_or(&mut self.shared_names).insert(name, concept);
         Ok(concept)
     }
 
-    fn new_concept(&mut self) -> Concept {
-        self.concepts += 1;
-        Concept(self.concepts - 1)
+    fn new_concept(&mut self, name: Option<ConceptName>) -> Concept {
+        self.names.push(name);
+        Concept((self.names.len() - 1) as u32)
     }
 
     fn new_node(&mut self) -> NodeId {

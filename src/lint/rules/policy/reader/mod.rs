@@ -2,6 +2,7 @@
 //!
 //! One pass tags each sentence's words with concepts; a kind of order is a few patterns over those tags.
 
+mod clue;
 mod context;
 mod lexicon;
 mod mood;
@@ -10,7 +11,7 @@ mod nouns;
 mod passages;
 mod pattern;
 mod plain;
-mod prominence;
+mod scene;
 mod sentence;
 mod sieve;
 mod source;
@@ -18,11 +19,12 @@ mod tokens;
 
 use std::ops::Range;
 
+pub use self::clue::{Clue, ClueKey, ClueSource, Term};
 use self::context::{Context, Outline, Topics, is_index_entry};
 use self::lexicon::Lexicon;
 use self::passages::PassageKind;
 use self::pattern::{Pattern, Reading};
-use self::prominence::{Footing, says_more};
+pub use self::scene::Scene;
 use self::sentence::{Grammar, Sentence};
 use self::sieve::Sieve;
 use self::source::{Sections, Traits};
@@ -40,16 +42,29 @@ pub struct Order {
     pub kind: usize,
     /// What the first of the patterns matched.
     pub span: Range<usize>,
-    /// The patterns that matched, as they are written. There is at least one.
+    /// The same, as tokens of its sentence.
+    pub tokens: Range<usize>,
+    /// The sort of that pattern.
+    pub basis: Basis,
+    /// Whether it is of a rare kind, and said in so few words that they can mean nothing else.
+    pub is_blunt: bool,
+    /// The patterns that matched, as they are written. There is at least one, and a cue stands alone.
     pub patterns: Vec<&'static str>,
     /// The kind's exceptions that matched. With any, the sentence is harmless.
     pub exceptions: Vec<&'static str>,
-    /// Whether it may only be a step of some job: a hint, an order that often is one, or a rare one that is not terse.
-    pub may_be_a_step: bool,
-    /// Whether only the topic above it makes it an order, as in a table of floors.
-    pub is_entry: bool,
-    /// Whether one pattern alone found it, in a place where people mostly explain or describe.
-    pub is_buried: bool,
+}
+
+/// The sorts of pattern that find an order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Basis {
+    /// It counts in any sentence.
+    Pattern,
+    /// It counts in a plain order.
+    Hint,
+    /// It counts below its topic, as in a table of floors.
+    Entry,
+    /// It counts if the sentence's clues bear it out.
+    Cue,
 }
 
 struct Kind {
@@ -57,21 +72,12 @@ struct Kind {
     traits: Traits,
 }
 
-/// A pattern that may make a sentence an order.
+/// A pattern that the sieve may leave for a sentence.
 struct Trigger {
     kind: usize,
     pattern: Pattern,
-    counts: Counts,
-}
-
-/// Where a trigger counts.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Counts {
-    Anywhere,
-    InAPlainOrder,
-    BelowItsTopic,
-    /// It is no order itself, and makes the passages below it those of its kind.
-    AsATopic,
+    /// None for a topic, which is no order itself and makes the passages below it those of its kind.
+    basis: Option<Basis>,
 }
 
 pub struct Reader {
@@ -99,18 +105,19 @@ impl Reader {
         let (mut kinds, mut triggers) = (Vec::new(), Vec::new());
         for (kind, text) in texts.iter().enumerate() {
             let sections = Sections::parse(text)?;
-            lexicon.start_rule();
+            lexicon.start_rule(kind);
             for entry in sections.words {
                 lexicon.add_entry(entry)?;
             }
-            for (sources, counts) in [
-                (sections.orders, Counts::Anywhere),
-                (sections.hints, Counts::InAPlainOrder),
-                (sections.entries, Counts::BelowItsTopic),
-                (sections.topics, Counts::AsATopic),
+            for (sources, basis) in [
+                (sections.orders, Some(Basis::Pattern)),
+                (sections.hints, Some(Basis::Hint)),
+                (sections.entries, Some(Basis::Entry)),
+                (sections.cues, Some(Basis::Cue)),
+                (sections.topics, None),
             ] {
                 for source in sources {
-                    triggers.push(Trigger { kind, pattern: Pattern::parse(source, &mut lexicon)?, counts });
+                    triggers.push(Trigger { kind, pattern: Pattern::parse(source, &mut lexicon)?, basis });
                 }
             }
             let exceptions = sections.unless.into_iter().map(|source| Pattern::parse(source, &mut lexicon));
@@ -121,21 +128,44 @@ impl Reader {
         Ok(Self { lexicon, grammar, kinds, triggers, sieve })
     }
 
-    /// The orders in `text`, which was parsed into `markdown`. `limits` has the highest count that each kind allows.
+    /// Calls `visit` for each sentence with orders in `text`, which was parsed into `markdown`.
+    ///
+    /// `limits` has the highest count that each kind allows.
+    pub fn visit<'text>(
+        &self,
+        text: &'text str,
+        markdown: &Markdown,
+        limits: &[u32],
+        visit: impl FnMut(&Scene<'_, 'text>, Vec<Order>),
+    ) {
+        self.read(text, markdown, limits, Outline::default(), visit);
+    }
+
+    /// The orders in `text` that more than a cue has found.
     pub fn orders(&self, text: &str, markdown: &Markdown, limits: &[u32]) -> Vec<Order> {
-        self.read(text, markdown, limits, Outline::default())
+        let mut all = Vec::new();
+        self.visit(text, markdown, limits, |_, orders| all.extend(orders));
+        all.retain(|order| order.basis != Basis::Cue);
+        all
     }
 
-    /// The orders of one kind in a `text` that is about that kind's topic, as an agent's description is about its use.
+    /// The same of one kind, in a `text` that is about that kind's topic, as an agent's description is about its use.
     pub fn orders_on_topic(&self, kind: usize, text: &str, limits: &[u32]) -> Vec<Order> {
+        let mut all = Vec::new();
         let outline = Outline::about(Topics::default().with(kind));
-        let mut orders = self.read(text, &Markdown::parse(text), limits, outline);
-        orders.retain(|order| order.kind == kind);
-        orders
+        self.read(text, &Markdown::parse(text), limits, outline, |_, orders| all.extend(orders));
+        all.retain(|order| order.kind == kind && order.basis != Basis::Cue);
+        all
     }
 
-    fn read(&self, text: &str, markdown: &Markdown, limits: &[u32], mut outline: Outline) -> Vec<Order> {
-        let mut orders = Vec::new();
+    fn read<'text>(
+        &self,
+        text: &'text str,
+        markdown: &Markdown,
+        limits: &[u32],
+        mut outline: Outline,
+        mut visit: impl FnMut(&Scene<'_, 'text>, Vec<Order>),
+    ) {
         let mut sentence = Sentence::new(&self.lexicon, &self.grammar);
         for passage in passages::passages(text, markdown) {
             let prose = &text[passage.span.clone()];
@@ -144,7 +174,7 @@ impl Reader {
             let is_in_index = is_index_entry(prose);
             // What the latest sentence does to those after it.
             let mut set = Context::default();
-            let mut footing = Footing::start_of(passage.kind);
+            let mut is_first = true;
             let mut scanner = Scanner::within(text, passage.span.clone(), markdown);
             while sentence.read(&mut scanner) {
                 let follows_later = set.is_later;
@@ -152,85 +182,76 @@ impl Reader {
                 set = Context { topics: self.topics_of(&sentence, &candidates), ..Context::set_by(&sentence) };
                 let is_row_of_floors = passage.kind == PassageKind::TableRow && sentence.has(self.grammar.share);
                 if is_in_index && !is_row_of_floors {
-                    // It orders nothing of itself; but it may be a row in a table of agents.
-                    candidates.retain(|index| self.triggers[*index].counts == Counts::BelowItsTopic);
+                    // It seldom orders anything of itself; but it may be a row in a table of agents.
+                    candidates.retain(|index| matches!(self.triggers[*index].basis, Some(Basis::Entry | Basis::Cue)));
                 }
                 let is_topic = matches!(passage.kind, PassageKind::Heading { .. }) && sentence.is_topic();
                 if !context.is_inert && !is_topic {
                     let is_later = context.is_later || follows_later || set.is_later;
                     let context = Context { is_later, ..context };
-                    orders.extend(self.judge(&sentence, &candidates, context, footing, limits));
+                    let orders = self.judge(&sentence, &candidates, context, limits);
+                    if !orders.is_empty() {
+                        let (sentence, outline, passage) = (&sentence, &outline, passage.kind);
+                        visit(&Scene { text, sentence, context, outline, passage, is_first, is_in_index }, orders);
+                    }
                 }
-                footing.pass(&sentence);
+                is_first = false;
                 // `Never:` negates an item's first sentence; the next ones explain it.
                 context.is_inert |= context.is_negated;
             }
             outline.leave(&passage, prose, surroundings, set);
         }
-        orders
     }
 
     /// The kinds of order whose topic `sentence` names. `candidates` are the triggers that the sieve has left.
     fn topics_of(&self, sentence: &Sentence, candidates: &[usize]) -> Topics {
         let reading = Reading { sentence, limit: 0, is_negated: false };
         let triggers = candidates.iter().map(|index| &self.triggers[*index]);
-        let named = triggers.filter(|trigger| trigger.counts == Counts::AsATopic && trigger.find(&reading).is_some());
+        let named = triggers.filter(|trigger| trigger.basis.is_none() && trigger.find(&reading).is_some());
         named.fold(Topics::default(), |topics, trigger| topics.with(trigger.kind))
     }
 
     /// The orders in one sentence, at most one of a kind.
-    fn judge(
-        &self,
-        sentence: &Sentence,
-        candidates: &[usize],
-        context: Context,
-        footing: Footing,
-        limits: &[u32],
-    ) -> Vec<Order> {
+    fn judge(&self, sentence: &Sentence, candidates: &[usize], context: Context, limits: &[u32]) -> Vec<Order> {
         let mut orders: Vec<Order> = Vec::new();
-        if candidates.is_empty() || sentence.is_self_portrait() || sentence.is_narrative() || sentence.is_example() {
+        if candidates.is_empty() || sentence.is_self_portrait() || sentence.is_example() {
             return orders;
         }
+        let is_narrative = sentence.is_narrative();
         for trigger in candidates.iter().map(|index| &self.triggers[*index]) {
-            let Trigger { kind, pattern, counts } = trigger;
+            let Trigger { kind, pattern, basis: Some(basis) } = trigger else { continue };
             let Kind { exceptions, traits } = &self.kinds[*kind];
-            let is_entry = *counts == Counts::BelowItsTopic;
-            let is_out_of_place = *counts == Counts::AsATopic || (is_entry && !context.topics.has(*kind));
-            if is_out_of_place || !may_hold(sentence, context, *traits) {
+            let earlier = orders.last_mut().filter(|order| order.kind == *kind);
+            let is_in_place = match basis {
+                Basis::Pattern | Basis::Hint => !is_narrative,
+                Basis::Entry => !is_narrative && context.topics.has(*kind),
+                Basis::Cue => earlier.is_none(),
+            };
+            if !is_in_place || !may_hold(sentence, context, *traits) {
                 continue;
             }
             let reading = Reading { sentence, limit: limits[*kind], is_negated: context.is_negated };
             let Some(found) = trigger.find(&reading) else { continue };
-            let says_more = says_more(sentence, &found);
+            let says_more = *basis != Basis::Cue && sentence.says_more_than(&found);
             // `Retry up to 5 times` may be an order, but not among words that all speak of something else.
             if traits.is_said_of_products && says_more && !speaks_of_work(sentence) {
                 continue;
             }
-            if traits.is_rare && says_more && !is_entry && !sentence.is_simple() {
+            if traits.is_rare && says_more && *basis != Basis::Entry && !sentence.is_simple() {
                 continue;
             }
-            let may_be_a_step = match counts {
-                Counts::InAPlainOrder => true,
-                Counts::BelowItsTopic => traits.is_often_a_step,
-                Counts::Anywhere | Counts::AsATopic if traits.is_rare => !sentence.has(self.grammar.terse),
-                Counts::Anywhere | Counts::AsATopic => traits.is_often_a_step && !sentence.has(self.grammar.always),
-            };
-            match orders.last_mut() {
-                Some(order) if order.kind == *kind => {
-                    order.patterns.push(pattern.source);
-                    order.may_be_a_step &= may_be_a_step;
-                    order.is_buried = false;
-                }
-                _ => {
+            match earlier {
+                Some(order) => order.patterns.push(pattern.source),
+                None => {
                     let excuses = exceptions.iter().filter(|exception| exception.find(&reading).is_some());
                     orders.push(Order {
                         kind: *kind,
-                        is_buried: !is_entry && footing.buries(sentence, &found),
-                        span: sentence.span_of(found),
+                        span: sentence.span_of(found.clone()),
+                        tokens: found,
+                        basis: *basis,
+                        is_blunt: traits.is_rare && *basis == Basis::Pattern && sentence.has(self.grammar.terse),
                         patterns: vec![pattern.source],
                         exceptions: excuses.map(|exception| exception.source).collect(),
-                        may_be_a_step,
-                        is_entry,
                     });
                 }
             }
@@ -238,10 +259,10 @@ impl Reader {
         orders
     }
 
-    /// Every pattern and exception as it is written, with the index of its kind.
+    /// Every pattern and exception as it is written, with the index of its kind. Topics and cues are left out.
     #[cfg(test)]
     pub fn sources(&self) -> impl Iterator<Item = (usize, &'static str)> {
-        let orders = self.triggers.iter().filter(|trigger| trigger.counts != Counts::AsATopic);
+        let orders = self.triggers.iter().filter(|trigger| trigger.basis.is_some_and(|basis| basis != Basis::Cue));
         let triggers = orders.map(|trigger| (trigger.kind, trigger.pattern.source));
         let kinds = self.kinds.iter().enumerate();
         triggers.chain(kinds.flat_map(|(index, kind)| kind.exceptions.iter().map(move |it| (index, it.source))))
@@ -253,12 +274,12 @@ impl Trigger {
     fn find(&self, reading: &Reading) -> Option<Range<usize>> {
         let sentence = reading.sentence;
         let found = self.pattern.find(reading)?;
-        let counts = if self.counts == Counts::InAPlainOrder {
-            !reading.is_negated && sentence.is_plain_order(&found)
-        } else if sentence.is_long() {
-            sentence.width(found.clone()) <= MAX_ORDER_WIDTH_IF_LONG
-        } else {
-            sentence.width(found.clone()) <= MAX_ORDER_WIDTH
+        let counts = match self.basis {
+            Some(Basis::Hint) => !reading.is_negated && sentence.is_plain_order(&found),
+            Some(Basis::Cue) if self.pattern.looks_for_negation() => true,
+            Some(Basis::Cue) => !reading.is_negated && !sentence.speaks_against(found.start),
+            _ if sentence.is_long() => sentence.width(found.clone()) <= MAX_ORDER_WIDTH_IF_LONG,
+            _ => sentence.width(found.clone()) <= MAX_ORDER_WIDTH,
         };
         let is_quoted = sentence.tokens[found.clone()].iter().all(|token| token.is_quoted);
         (counts && !is_quoted).then_some(found)

@@ -34,6 +34,13 @@ impl Sentence<'_> {
         }
     }
 
+    /// Whether this forbids what the token at `index` belongs to, or warns of it.
+    pub fn speaks_against(&self, index: usize) -> bool {
+        let word = Tag { concept: self.grammar.verb, start: index, end: index + 1 };
+        let is_negated = !self.is_japanese(&word) && self.scope_at(index).is_negated;
+        is_negated || self.has_warning_label(&word) || self.mood(&word) == Mood::Forbidden
+    }
+
     /// Whether the clause around `tag` has the form of an order, as a bare statement has not.
     pub fn is_in_command(&self, tag: &Tag) -> bool {
         let grammar = self.grammar;

@@ -78,10 +78,15 @@ impl Pattern {
         self.required.iter().flatten().map(|slot| slot.concepts.as_slice())
     }
 
+    /// Whether a prohibition can match it.
+    pub fn looks_for_negation(&self) -> bool {
+        self.required.iter().flatten().any(|slot| slot.moods.contains(&Mood::Forbidden))
+    }
+
     /// The tokens from the first slot to the last.
     pub fn find(&self, reading: &Reading) -> Option<Range<usize>> {
         let (first, others) = self.required.split_first()?;
-        let looks_for_negation = self.required.iter().flatten().any(|slot| slot.moods.contains(&Mood::Forbidden));
+        let looks_for_negation = self.looks_for_negation();
         let counts = |tag: &Tag| looks_for_negation || !reading.sentence.is_ruled_out(tag);
         let mut found = reading.find(first, counts)?;
         for term in others {

@@ -12,8 +12,15 @@ use super::tokens::Pause;
 const MAX_WIDTH: usize = 56;
 /// The longest sentence that may be a rule without saying so, as `Nits are blocking` is, in half words.
 const MAX_TERSE_WIDTH: usize = 28;
+/// How much a sentence may say beside a match and still be only that order, in half words.
+const MAX_REMAINDER: usize = 4;
 
 impl Sentence<'_> {
+    /// Whether this has more than a word or two beside the tokens `found`.
+    pub fn says_more_than(&self, found: &Range<usize>) -> bool {
+        self.width(0..found.start) + self.width(found.end..self.tokens.len()) > MAX_REMAINDER
+    }
+
     pub fn is_long(&self) -> bool {
         self.width(0..self.tokens.len()) > MAX_WIDTH
     }
@@ -63,7 +70,7 @@ impl Sentence<'_> {
     }
 
     /// Whether some clause tells the reader what to do.
-    fn is_command(&self) -> bool {
+    pub fn is_command(&self) -> bool {
         let (grammar, end) = (self.grammar, self.tokens.len());
         if self.tokens[end - 1].is_japanese() {
             let is_about_product =

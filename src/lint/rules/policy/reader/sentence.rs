@@ -56,7 +56,6 @@ grammar!(
     adverb,
     advice,
     agent,
-    always,
     be,
     before_verb,
     both_sides,

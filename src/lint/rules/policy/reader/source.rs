@@ -9,8 +9,6 @@ pub struct Traits {
     pub is_said_of_products: bool,
     /// People seldom give the order, so its words mostly meet for other reasons.
     pub is_rare: bool,
-    /// One job may well have the order among its steps, as it may call an agent.
-    pub is_often_a_step: bool,
 }
 
 /// The entries of one rule's file.
@@ -27,6 +25,8 @@ pub struct Sections {
     pub topics: Vec<&'static str>,
     /// Patterns that count only below such a topic.
     pub entries: Vec<&'static str>,
+    /// The loosest patterns, which only say that a sentence is worth weighing.
+    pub cues: Vec<&'static str>,
     /// Patterns that excuse a sentence.
     pub unless: Vec<&'static str>,
 }
@@ -37,17 +37,19 @@ impl Sections {
         let mut title = "";
         for entry in entries(text) {
             match (entry, title) {
-                ("TRAITS" | "WORDS" | "ORDERS" | "HINTS" | "TOPICS" | "ENTRIES" | "UNLESS", _) => title = entry,
+                ("TRAITS" | "WORDS" | "ORDERS" | "HINTS" | "TOPICS" | "ENTRIES" | "CUES" | "UNLESS", _) => {
+                    title = entry
+                }
                 ("fine later", "TRAITS") => sections.traits.is_fine_later = true,
                 ("said of products", "TRAITS") => sections.traits.is_said_of_products = true,
                 ("rare", "TRAITS") => sections.traits.is_rare = true,
-                ("often a step", "TRAITS") => sections.traits.is_often_a_step = true,
                 (_, "TRAITS") => return Err(format!("`{entry}` is no trait")),
                 (_, "WORDS") => sections.words.push(entry),
                 (_, "ORDERS") => sections.orders.push(entry),
                 (_, "HINTS") => sections.hints.push(entry),
                 (_, "TOPICS") => sections.topics.push(entry),
                 (_, "ENTRIES") => sections.entries.push(entry),
+                (_, "CUES") => sections.cues.push(entry),
                 (_, "UNLESS") => sections.unless.push(entry),
                 _ => return Err(format!("`{entry}` stands in no section")),
             }
