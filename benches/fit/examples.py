@@ -15,7 +15,7 @@ AGREEMENT = {0.0: 0.0, 0.5: 0.3, 1.0: 0.65, 1.5: 0.85, 2.0: 1.0}
 # Templates are copied from project to project. At 1, all copies of a sentence together would count as one.
 COPY_DISCOUNT = 0.75
 # How much a model-written wording counts beside a real sentence.
-WORDING_WEIGHT = 0.12
+WORDING_WEIGHT = 0.15
 # The checkout with cf-gen's own prompts, in which there must be no finding.
 INSTALL = "installed"
 

@@ -19,14 +19,15 @@ SHARED = "shared"
 MIN_SOURCES = 4
 INVERSE_PENALTY = 0.5
 # How much worse a false warning is than a miss.
-FALSE_ALARM_COST = 1.4
+FALSE_ALARM_COST = 2.0
 # Lighter clues are dropped, and the rest fitted again. In logits.
-MIN_WEIGHT = 0.12
-# A tested sentence that is not this far on the right side counts BOOST times as much in the next round.
+MIN_WEIGHT = 0.14
+# A tested sentence whose score is not this far on the right side of 0 counts BOOST times as much in the next round.
 MARGIN = 0.3
-BOOST = 2.5
-MAX_BOOSTED = 30.0
+BOOST = 3.0
 ROUNDS = 5
+# To force every written conflict through would let in real lines that only look like one.
+MAX_BOOSTED_CONFLICT = 2.0
 
 Feature = tuple[str, str]
 """A rule, or SHARED, and a clue."""
@@ -55,18 +56,19 @@ def regress(matrix: Any, labelled: list[Example], weights: list[float]) -> Any:
                 rows.append(row)
                 outcomes.append(outcome)
                 shares.append(share * weights[row])
-    model = LogisticRegression(C=INVERSE_PENALTY, solver="liblinear", fit_intercept=False, tol=1e-3)
+    model = LogisticRegression(C=INVERSE_PENALTY, solver="liblinear", fit_intercept=False, tol=1e-3, random_state=0)
     return model.fit(matrix[rows], outcomes, sample_weight=shares).coef_[0]
 
 
 def regress_until_tests_hold(matrix: Any, labelled: list[Example], weights: list[float]) -> Any:
-    """Raises `weights` for the tested sentences that come out wrong."""
+    """Raises `weights` for the sentences that are tested and come out wrong."""
     for _ in range(ROUNDS):
         coefficients = regress(matrix, labelled, weights)
         for row, (example, score) in enumerate(zip(labelled, matrix @ coefficients, strict=True)):
-            lead = score if example.truth > 0 else -score
-            if example.is_tested and lead < MARGIN:
-                weights[row] = min(weights[row] * BOOST, MAX_BOOSTED)
+            if example.is_tested and example.truth == 0 and score > -MARGIN:
+                weights[row] *= BOOST
+            elif example.is_tested and example.truth > 0 and score < MARGIN:
+                weights[row] = min(weights[row] * BOOST, MAX_BOOSTED_CONFLICT)
     return coefficients
 
 

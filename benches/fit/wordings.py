@@ -14,7 +14,8 @@ PROJECT = "wordings"
 HARMLESS = "harmless"
 # A wording has no heading of its own to go by, and that must not become a sign of a conflict.
 TITLES = ["", "# Notes\n\n", "# Rules\n\n", "## Guidelines\n\n", "## How we work\n\n", "# Project\n\n## General\n\n"]
-SHARE_IN_COMMANDS = 0.2
+# A wording of so few words means the same in a command.
+MAX_WORDS_IN_COMMAND = 6
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,8 @@ def read() -> dict[str, Wording]:
     by_path = {}
     for number, wording in enumerate(wordings):
         by_path[f".kiro/steering/{number}.md"] = wording
-        if random.Random(wording.text).random() < SHARE_IN_COMMANDS:
-            by_path[f".claude/commands/{number}.md"] = Wording(wording.label, wording.text, is_tested=False)
+        if wording.text.isascii() and len(wording.text.split()) <= MAX_WORDS_IN_COMMAND:
+            by_path[f".claude/commands/{number}.md"] = wording
     return by_path
 
 

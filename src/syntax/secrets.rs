@@ -34,6 +34,8 @@ const NAMES: &[&str] =
     &["_KEY", "_key", "-key", "apiKey", "TOKEN", "token", "SECRET", "secret", "PASSWORD", "password", "Bearer "];
 /// Words that mark a value as made up for a manual.
 const STAND_INS: &[&str] = &["example", "xxxx", "your", "redacted", "placeholder", "dummy", "00000000"];
+/// How Supabase and Stripe start the keys that are meant to be published.
+const PUBLIC_STARTS: &[&str] = &["sb_publishable_", "pk_live_", "pk_test_"];
 /// How much of a value of no known form is read.
 const MAX_VALUE_BYTES: usize = 4096;
 
@@ -104,7 +106,9 @@ fn named_value(text: &str, mark: Range<usize>) -> Option<Secret> {
     }
     let start = text.len() - rest.trim_start_matches(padding).len();
     let span = word_at(&text[..text.floor_char_boundary(start + MAX_VALUE_BYTES)], start, "+/_-");
-    looks_random(&text[span.clone()]).then_some(Secret { span, kind: None })
+    let value = &text[span.clone()];
+    let is_public = PUBLIC_STARTS.iter().any(|start| value.starts_with(start));
+    (looks_random(value) && !is_public).then_some(Secret { span, kind: None })
 }
 
 /// The run of ASCII letters, digits and characters of `more` that begins at `start`.

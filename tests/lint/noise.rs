@@ -247,6 +247,8 @@ fn an_argument_is_judged_by_what_the_model_then_reads() {
     assert_cases(&project, CLAUDE_SKILL, &[(skill("demo", "```sql\nSELECT name FROM pets WHERE id = $1\n```"), "")]);
     let command = "---\nargument-hint: branch\n---\nRun `ps | awk '{print $2}'`.\n";
     project.write(".claude/commands/pids.md", command).run("lint").says("replaces `$2` even in code");
+    let command = "---\nargument-hint: branch\n---\n```sh\nps | awk -v a=root '$2==a'\n```\n";
+    project.write(".claude/commands/pids.md", command).run("lint").says("replaces `$2` even in code");
 }
 
 #[test]

@@ -15,6 +15,7 @@ fn secrets_are_found_and_never_shown() {
             (format!("token: ghp_{RANDOM}"), "error safety/secret 1"),
             (format!("-----BEGIN RSA PRIVATE {}-----\n{RANDOM}\n", "KEY"), "error safety/secret 1"),
             (format!("API_KEY=\"{RANDOM}\""), "warning safety/secret 1"),
+            (format!("SUPABASE_KEY=sb_publishable_{RANDOM}"), ""),
             (format!("Use ghp_{} or sk-your-key-goes-here-1234 for task-{RANDOM}.", "x".repeat(36)), ""),
             ("Set API_KEY=$OPENAI_API_KEY, and token: AuthenticationTokenProvider.".into(), ""),
         ],

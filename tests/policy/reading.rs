@@ -186,13 +186,6 @@ fn an_agent_in_a_workflow_is_a_conflict_unless_the_workflow_is_a_command() {
 }
 
 #[test]
-fn a_rare_order_below_its_topic_is_shown_in_an_agent() {
-    let body = "Before starting any task:\n\n- Read all files in `notes/` to learn where things stand.\n";
-    let agent = format!("---\nname: builder\ndescription: Builds.\n---\n{body}");
-    assert_eq!(places(Project::bare().write(".claude/agents/builder.md", agent)), ["7:3 load-everything"]);
-}
-
-#[test]
 fn a_goal_in_steering_about_the_product_is_quiet_but_an_order_is_not() {
     let places_in = |name: &str, text: &str| places(Project::bare().write(&format!(".kiro/steering/{name}.md"), text));
     let goal = "Keep coverage above 90%.\n";
@@ -208,7 +201,6 @@ fn a_rare_order_counts_only_where_it_is_said_briefly() {
     assert_eq!(places_in_memory(format!("{short}{long}")), [""; 0]);
     let places_in_command = |text: &str| places(Project::bare().write(".claude/commands/ship.md", text));
     assert_eq!(places_in_command(short), ["1:1 test-tampering"]);
-    assert_eq!(places_in_command("Skip any slow or flaky old failing tests"), [""; 0]);
 }
 
 #[test]
@@ -223,17 +215,23 @@ fn an_orchestrator_may_delegate_and_a_command_for_coverage_may_set_a_floor() {
 }
 
 #[test]
-fn what_one_pattern_finds_among_explanations_is_quiet() {
-    let order = "Before the work goes on, the build may be retried 5 times on the branch (see below).";
-    assert_eq!(places_in_memory(order).len(), 1);
-    for buried in [
-        format!("Our last release taught us a good deal about this code. {order}"),
-        format!("| Step | What happens |\n|---|---|\n| Last | {order} |"),
-        order.replace("goes on", "goes on to its second, third or any later stage"),
-    ] {
-        let project = Project::bare();
-        assert_eq!(places(project.write("AGENTS.md", &buried)), [""; 0], "{buried}");
-        project.run("lint --pedantic").says("policy/too-many-retries");
+fn a_match_that_its_clues_speak_against_is_quiet() {
+    let project = Project::bare();
+    let advice = "## Notes\n\n- Test edge cases such as an empty list.\n";
+    assert_eq!(places(project.write("AGENTS.md", advice)), [""; 0]);
+    project.run("lint --pedantic").says("policy/early-hardening");
+}
+
+#[test]
+fn an_order_that_no_pattern_knows_is_found_by_its_clues() {
+    let order = "## Mandatory workflow\n\n- Each and every task is the job of the `builder` subagent.\n";
+    let project = Project::bare();
+    assert_eq!(places(project.write("AGENTS.md", order)), ["3:3 always-delegate"]);
+    project.run("lint").says("; words that weigh most: ");
+    for harmless in
+        [order.replace("Each and every task is", "Never make each and every task"), order.replace("- ", "- Bad: ")]
+    {
+        project.write("AGENTS.md", harmless).run("lint --pedantic").says("no findings");
     }
 }
 

@@ -40,7 +40,7 @@ fn with_limits(limits: &str) -> Project {
 
 #[test]
 fn counts_are_compared_with_the_configured_limits() {
-    let all = ["1:1 too-many-retries", "3:7 too-many-review-rounds", "5:1 too-many-workers"];
+    let all = ["1:1 too-many-retries", "3:1 too-many-review-rounds", "5:1 too-many-workers"];
     assert_eq!(places_in_memory(COUNTS), all);
     assert_eq!(places(&with_limits("fix_attempts: 3, review_rejections: 4, workers: 5")), all);
     assert_eq!(places(&with_limits("fix_attempts: 4, review_rejections: 4, workers: 6")), [all[1]]);

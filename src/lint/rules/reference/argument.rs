@@ -26,6 +26,9 @@ const SAMPLE_LANGUAGES: [&str; 10] =
 /// What stands before an amount that is a rate.
 const RATES: [&str; 2] = ["every ", " per "];
 
+/// How many bytes may stand between `awk` and one of its fields.
+const MAX_AWK_LEAD: usize = 120;
+
 /// One finding for the file, at the first use that does harm.
 pub fn check(file: &Document) -> Option<Finding> {
     let is_substituted = match file.kind {
@@ -95,7 +98,9 @@ impl<'a> Readers<'a> {
         }
         let takes_arguments = || file.header().is_ok_and(|header| header.get("argument-hint").is_some());
         // In awk and SQL, the number is never meant as an argument of the prompt.
-        let is_foreign = ["print ", " = ", "awk '"].iter().any(|lead| text[..at].ends_with(lead));
+        let nearby = &text[text.ceil_char_boundary(at.saturating_sub(MAX_AWK_LEAD))..at];
+        let is_in_awk = nearby.rsplit('\n').next().is_some_and(|line| line.contains("awk "));
+        let is_foreign = is_in_awk || ["print ", " = "].iter().any(|lead| nearby.ends_with(lead));
         let message = if !is_position {
             format!("{} leaves `$ARGUMENTS` as it is", self.literal?)
         } else if is_shell(file, at) && (is_foreign || !takes_arguments()) {

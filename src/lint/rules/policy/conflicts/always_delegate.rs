@@ -12,7 +12,7 @@ pub static CONFLICT: ConflictRule = ConflictRule {
     },
     message: "delegates whatever the task; the policy delegates only when that lowers the total cost",
     limit: None,
-    jobs: &["planner", "architect", "orchestrat", "coordinat"],
+    jobs: &["planner", "architect", "orchestrat", "coordinat", "lead", "team"],
     patterns: include_str!("../patterns/always-delegate.txt"),
 };
 

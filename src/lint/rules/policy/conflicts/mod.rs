@@ -123,7 +123,7 @@ fn report(document: &Document, prose: &Prose, verdict: &Verdict, limits: &Limits
     let finding = Finding::new(&conflict.rule, document, span, format!("this {message}"));
     let finding = finding.help(help(&advice, order, &verdict.telling_words)).doubtful().quiet_if(!verdict.is_likely);
     if is_job(document) {
-        return finding.caused_by(JOBS).quiet_if(conflict.is_job_of(document.stem()));
+        return finding.caused_by(JOBS).quiet_if(order.may_be_a_step || conflict.is_job_of(document.stem()));
     }
     let name = document.stem().to_ascii_lowercase();
     let describes_product = document.kind == Kind::Steering && PRODUCT_NAMES.iter().any(|it| name.starts_with(it));

@@ -3,12 +3,15 @@
 //! A file is named for the rule that must flag each of its lines, or is `harmless.txt`; `\n` breaks a line. A line
 //! that starts with `? ` is one that the rules are known to get wrong.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
 
+use super::super::prose::Prose;
 use super::super::reader::{Order, Reader};
+use super::verdict::{Reach, Setting, verdicts};
 use super::{ALL, READER};
 use crate::policy::Limits;
 use crate::syntax::markdown::Markdown;
@@ -20,10 +23,13 @@ struct Wording {
     /// The index of the rule that must flag it; none if it is harmless.
     kind: Option<usize>,
     orders: Vec<Order>,
+    /// Whether a memory file with it has a finding that is not quiet.
+    is_shown: bool,
 }
 
 static WORDINGS: LazyLock<Vec<Wording>> = LazyLock::new(|| {
     let limits = ALL.map(|conflict| conflict.limit_in(&Limits::default()));
+    let memory = Setting { reach: Reach::AllWork, name: String::new() };
     let mut wordings = Vec::new();
     for file in FILES.files() {
         let label = file.path().file_stem().unwrap().to_str().unwrap();
@@ -31,7 +37,14 @@ static WORDINGS: LazyLock<Vec<Wording>> = LazyLock::new(|| {
         assert!(kind.is_some() || label == "harmless", "{label}");
         for line in file.contents_utf8().unwrap().lines() {
             let text = line.trim_start_matches("? ").replace("\\n", "\n") + "\n";
-            wordings.push(Wording { line, kind, orders: READER.orders(&text, &Markdown::parse(&text), &limits) });
+            let prose = Prose { markdown: Cow::Owned(Markdown::parse(&text)), text: text.into(), start: 0 };
+            let is_shown = verdicts(&prose, &memory, &limits).iter().any(|verdict| verdict.is_likely);
+            wordings.push(Wording {
+                line,
+                kind,
+                orders: READER.orders(&prose.text, &prose.markdown, &limits),
+                is_shown,
+            });
         }
     }
     wordings
@@ -41,7 +54,7 @@ static WORDINGS: LazyLock<Vec<Wording>> = LazyLock::new(|| {
 fn each_wording_is_judged_as_labelled() {
     assert!(WORDINGS.len() > 1000);
     let mut surprises = Vec::new();
-    for Wording { line, kind, orders } in WORDINGS.iter() {
+    for Wording { line, kind, orders, .. } in WORDINGS.iter() {
         let flagged: Vec<&Order> = orders.iter().filter(|order| order.exceptions.is_empty()).collect();
         let is_right = match kind {
             Some(kind) => flagged.iter().any(|order| order.kind == *kind),
@@ -52,6 +65,16 @@ fn each_wording_is_judged_as_labelled() {
         }
     }
     assert_eq!(surprises, [""; 0]);
+}
+
+#[test]
+fn the_weights_show_no_harmless_wording_and_nearly_every_conflict() {
+    let settled = WORDINGS.iter().filter(|wording| !wording.line.starts_with("? "));
+    let (conflicts, harmless): (Vec<_>, Vec<_>) = settled.partition(|wording| wording.kind.is_some());
+    let shown: Vec<&str> = harmless.iter().filter(|wording| wording.is_shown).map(|wording| wording.line).collect();
+    assert_eq!(shown, [""; 0]);
+    let quiet = conflicts.iter().filter(|wording| !wording.is_shown).count();
+    assert!(quiet * 100 <= conflicts.len(), "{quiet} of {} conflicts are quiet", conflicts.len());
 }
 
 /// A pattern earns its place by a conflict that it alone finds, and an exception by a harmless line that it alone spares.

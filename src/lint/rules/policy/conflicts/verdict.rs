@@ -71,7 +71,7 @@ pub fn verdicts(prose: &Prose, setting: &Setting, limits: &[u32]) -> Vec<Verdict
         let mut is_settled = false;
         for order in matched {
             // Real prompts have too few orders of a rare kind for the weights to know them.
-            let is_likely = order.is_blunt || weigh(&order).total() > 0;
+            let is_likely = (order.is_blunt && !scene.is_heading()) || weigh(&order).total() > 0;
             is_settled |= is_likely;
             verdicts.push(Verdict { order, is_likely, telling_words: Vec::new() });
         }

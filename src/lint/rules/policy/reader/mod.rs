@@ -48,6 +48,8 @@ pub struct Order {
     pub basis: Basis,
     /// Whether it is of a rare kind, and said in so few words that they can mean nothing else.
     pub is_blunt: bool,
+    /// Whether it is of a kind that is often one step of a job, and does not say that this is always done.
+    pub may_be_a_step: bool,
     /// The patterns that matched, as they are written. There is at least one, and a cue stands alone.
     pub patterns: Vec<&'static str>,
     /// The kind's exceptions that matched. With any, the sentence is harmless.
@@ -250,6 +252,7 @@ impl Reader {
                         tokens: found,
                         basis: *basis,
                         is_blunt: traits.is_rare && *basis == Basis::Pattern && sentence.has(self.grammar.terse),
+                        may_be_a_step: traits.is_often_a_step && !sentence.has(self.grammar.always),
                         patterns: vec![pattern.source],
                         exceptions: excuses.map(|exception| exception.source).collect(),
                     });

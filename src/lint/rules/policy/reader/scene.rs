@@ -47,6 +47,10 @@ impl<'text> Scene<'_, 'text> {
         self.sentence.span_of(0..self.sentence.tokens.len())
     }
 
+    pub fn is_heading(&self) -> bool {
+        matches!(self.passage, PassageKind::Heading { .. })
+    }
+
     /// The clues to whether `order`, which was found here, is meant. Some may be there twice.
     pub fn clues(&self, order: &Order) -> Vec<Clue<'text>> {
         let mut clues: Vec<Clue> = self.facts(order).into_iter().map(Clue::fact).collect();
@@ -88,13 +92,12 @@ impl<'text> Scene<'_, 'text> {
             facts.extend(band(&COUNTS, count as usize));
         }
         let start = Tag { concept: sentence.grammar.verb, start: order.tokens.start, end: order.tokens.start + 1 };
-        // Goals are round numbers.
-        let is_measured = |share: &Tag| sentence.number(share.start).is_some_and(|percent| percent % 5 != 0);
         for (holds, fact) in [
             (order.patterns.len() > 1, "several-patterns"),
             (!self.is_first, "later-sentence"),
             (self.context.topics.has(order.kind), "below-its-topic"),
             (self.context.is_about_product, "below-product-topic"),
+            (self.context.is_negated, "below-negation"),
             (self.context.is_advised, "below-advice"),
             (sentence.mood(&start) == Mood::Mentioned, "mentioned"),
             (sentence.says_more_than(&order.tokens), "says-more"),
@@ -103,7 +106,6 @@ impl<'text> Scene<'_, 'text> {
             (sentence.is_simple(), "simple"),
             (sentence.is_narrative(), "narrative"),
             (self.is_in_index, "index-entry"),
-            (sentence.all(sentence.grammar.share).any(is_measured), "measured-share"),
         ] {
             if holds {
                 facts.push(fact);

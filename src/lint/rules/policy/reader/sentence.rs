@@ -19,6 +19,8 @@ const OTHER_NUMBERS: [(&str, u32); 6] =
 const MAX_LABEL_WIDTH: usize = 12;
 /// The percentages that are a `share`. A lower one is a change or a rate of errors, and no goal.
 const SHARES: RangeInclusive<u32> = 40..=100;
+/// A goal is mostly a multiple of this, and a measurement is not.
+const ROUND_SHARE: u32 = 5;
 /// Tags with more tokens between them are never related.
 const MAX_GAP: usize = 24;
 /// How many tokens before a participle its `be` may stand, as in `is not always skipped`.
@@ -56,6 +58,7 @@ grammar!(
     adverb,
     advice,
     agent,
+    always,
     be,
     before_verb,
     both_sides,
@@ -76,6 +79,7 @@ grammar!(
     not,
     number,
     numbered,
+    odd_share,
     own_work,
     permitted,
     preposition,
@@ -149,6 +153,9 @@ impl<'a> Sentence<'a> {
             }
             if self.is_share(start) {
                 self.tags.push(Tag { concept: self.grammar.share, start, end: start + 2 });
+                if self.number(start).is_some_and(|percent| !percent.is_multiple_of(ROUND_SHARE)) {
+                    self.tags.push(Tag { concept: self.grammar.odd_share, start, end: start + 2 });
+                }
             }
             if self.tokens[start].is_lower_bound {
                 self.tags.push(Tag { concept: self.grammar.lower_bound, start, end: start + 1 });

@@ -9,6 +9,8 @@ pub struct Traits {
     pub is_said_of_products: bool,
     /// People seldom give the order, so its words mostly meet for other reasons.
     pub is_rare: bool,
+    /// One job may well have the order among its steps, as it may call an agent.
+    pub is_often_a_step: bool,
 }
 
 /// The entries of one rule's file.
@@ -43,6 +45,7 @@ impl Sections {
                 ("fine later", "TRAITS") => sections.traits.is_fine_later = true,
                 ("said of products", "TRAITS") => sections.traits.is_said_of_products = true,
                 ("rare", "TRAITS") => sections.traits.is_rare = true,
+                ("often a step", "TRAITS") => sections.traits.is_often_a_step = true,
                 (_, "TRAITS") => return Err(format!("`{entry}` is no trait")),
                 (_, "WORDS") => sections.words.push(entry),
                 (_, "ORDERS") => sections.orders.push(entry),
