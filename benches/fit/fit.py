@@ -10,8 +10,8 @@ from typing import Any
 import examples
 import wordings
 from examples import Example
-from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegression
+from sklearn.feature_extraction import DictVectorizer  # type: ignore[import-not-found]
+from sklearn.linear_model import LogisticRegression  # type: ignore[import-not-found]
 
 WEIGHTS = wordings.HERE / "../../src/lint/rules/policy/weights"
 SHARED = "shared"

@@ -39,6 +39,7 @@ fn other_statuses_and_free_text_are_left_alone() {
         "Status: DONE | WIP",
         "## Review Verdict\n- VERDICT: <your decision>",
         "FINAL VERDICT: PASS",
+        "- `NEXT_ACTION: RETRY_TASK` なら続ける。報告の `FIX_PLAN`、`NOTES` を渡す",
         "## Review Verdict\n- VERDICT: REJECTED, with the reason below",
         "## Review Verdict\n- VERDICT: A single word",
         "## Validation Report\n- DECISION: GO | NO-GO | MANUAL_VERIFY_REQUIRED",

@@ -174,3 +174,13 @@ fn a_repeated_requirement_is_not_also_uncovered() {
     let repeat = "error duplicate-id requirements.md:5: requirement 1 is already on line 1";
     assert_findings(&spec(requirements, &citing("1.1, 2.1")), &[repeat]);
 }
+
+#[test]
+fn a_wrapped_line_that_starts_with_a_decimal_is_no_criterion() {
+    let with = |line: &str| format!("### Requirement 1\n1.1 Saves\n### Requirement 2\n2.1 Zooms out by\n{line}\n");
+    assert_findings(&spec(&with("1.1 levels at a time"), &citing("1.1, 2.1")), &[]);
+    let citation = with("R1.1), and saves").replace("out by", "out (R2.1,");
+    assert_findings(&spec(&citation, &citing("1.1, 2.1")), &[]);
+    let repeat = "error duplicate-id requirements.md:5: criterion 1.1 is already on line 2";
+    assert_findings(&spec(&with("1.1 Loads"), &citing("1.1, 2.1")), &[repeat]);
+}

@@ -112,6 +112,10 @@ pub fn criteria<'a>(body: &[Line<'a>], number: &str) -> Vec<Item<'a>> {
                 headings.push(position);
             }
         } else if label.is_none_or(|label| position > label) {
+            let previous = body[..position].last();
+            if id.as_ref().zip(previous).is_some_and(|(id, previous)| is_mid_sentence(id, number, previous)) {
+                continue;
+            }
             listed.push(Candidate { position, indent: indent(line.text), id });
         }
     }
@@ -155,9 +159,20 @@ fn peers(listed: &[Candidate], number: &str, has_label: bool) -> Vec<usize> {
     listed.iter().filter(is_peer).map(|item| item.position).collect()
 }
 
+/// Whether `id`, which starts a line of requirement `number`, only goes on with the sentence of the `previous` line.
+fn is_mid_sentence(id: &Id, number: &str, previous: &Line) -> bool {
+    let runs_on = id.rest.strip_prefix(' ').is_some_and(|words| words.starts_with(char::is_lowercase));
+    let is_wrapped = !previous.is_blank() && (runs_on || previous.text.trim_end().ends_with(','));
+    id.is_dotted() && !is_below(id, number) && is_wrapped
+}
+
 /// Whether `id` may name a criterion of requirement `number`.
 fn is_own(id: &Id, number: &str) -> bool {
-    id.is_announced || id.number.strip_prefix(number).is_some_and(|rest| rest.starts_with('.'))
+    id.is_announced || is_below(id, number)
+}
+
+fn is_below(id: &Id, number: &str) -> bool {
+    id.number.strip_prefix(number).is_some_and(|rest| rest.starts_with('.'))
 }
 
 /// Whether punctuation parts `id` from the words after it.

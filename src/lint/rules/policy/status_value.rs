@@ -58,7 +58,8 @@ fn offered_values(text: &str) -> Vec<&str> {
             && word.chars().all(|letter| letter.is_uppercase() || letter.is_numeric() || "_-＿".contains(letter))
     };
     let mut values = Vec::new();
-    for choice in text.split(['|', '｜', '/', '／', ',', '，', '、']).flat_map(|choice| choice.split(" or ")) {
+    let sentence = text.split('。').next().unwrap_or(text);
+    for choice in sentence.split(['|', '｜', '/', '／', ',', '，', '、']).flat_map(|choice| choice.split(" or ")) {
         let mut words = choice.split([' ', '\t', '\u{3000}', '`', '*', '<', '>', '[', ']', '"', '.', '\\', '（']);
         let Some(first) = words.find(|word| !word.is_empty()) else { continue };
         if !is_keyword(&first) {
