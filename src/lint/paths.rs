@@ -2,7 +2,7 @@
 
 /// The folder, which may be empty, and the last part.
 pub fn split_path(path: &str) -> (&str, &str) {
-    match path.bytes().rposition(|byte| byte == b'/') {
+    match memchr::memrchr(b'/', path.as_bytes()) {
         Some(slash) => (&path[..slash], &path[slash + 1..]),
         None => ("", path),
     }

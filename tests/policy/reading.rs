@@ -151,8 +151,8 @@ fn a_line_is_under_every_topic_above_it() {
 
 #[test]
 fn a_rule_file_is_read_as_memory_is() {
-    let order = "Include load tests for the search page.\n";
-    assert_eq!(places(Project::bare().write(".claude/rules/testing.md", order)), ["1:1 early-hardening"]);
+    let order = "Delegate implementation to the coder subagent.\n";
+    assert_eq!(places(Project::bare().write(".claude/rules/testing.md", order)), ["1:1 always-delegate"]);
     assert_eq!(places(Project::bare().write(".claude/commands/ship.md", order)), [""; 0]);
 }
 

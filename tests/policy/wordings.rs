@@ -23,6 +23,34 @@ fn the_manual_states_the_score_on_unseen_wordings() {
     }
 }
 
+/// The rows of the table in docs/policy-rules.md whose header starts so, as cells.
+fn manual_table(header: &str) -> Vec<Vec<&'static str>> {
+    let lines = include_str!("../../docs/policy-rules.md").lines().skip_while(|line| !line.starts_with(header));
+    let rows = lines.skip(2).take_while(|line| line.starts_with('|'));
+    let rows: Vec<Vec<_>> = rows.map(|row| row.trim_matches(['|', ' ']).split(" | ").collect()).collect();
+    assert!(!rows.is_empty(), "{header}");
+    rows
+}
+
+/// New weights must not silence an example.
+#[test]
+fn each_conflict_in_the_manual_is_shown() {
+    let mut examples = Vec::new();
+    for row in manual_table("| `policy/…` | Flags an order") {
+        let order = row[1].split(" (above").next().unwrap();
+        examples.push((format!("# Notes\n\n- {order}\n"), row[0]));
+    }
+    for row in manual_table("| Below |") {
+        let title = row[0].split('`').nth(1).unwrap();
+        let bullet = if row[1].starts_with(char::is_numeric) { "" } else { "- " };
+        examples.push((format!("{title}\n\n{bullet}{}\n", row[1]), row[2]));
+    }
+    let is_shown =
+        |text: &str, rule: &str| places_in_memory(text).iter().any(|it| it.ends_with(rule.trim_matches('`')));
+    examples.retain(|(text, rule)| !is_shown(text, rule));
+    assert_eq!(examples, []);
+}
+
 #[test]
 fn a_finding_shows_the_pattern_that_fired() {
     let project = Project::bare();

@@ -22,7 +22,7 @@ use crate::policy::Limits;
 fn write_examples() {
     let (checkouts, output) = (env::var("CHECKOUTS").unwrap(), env::var("EXAMPLES").unwrap());
     for checkout in std::fs::read_dir(checkouts).unwrap().map(Result::unwrap) {
-        let mut project = Project::at(Root::open(&checkout.path()).unwrap()).unwrap();
+        let mut project = Project::at(Root::open(checkout.path()).unwrap()).unwrap();
         project.settings.lint.policy_skills.extend("*".parse().ok());
         let workspace = Workspace::open(project);
         let is_read = |document: &&Document| workspace.is_under_policy(document) && document.kind != Kind::Bundled;

@@ -65,13 +65,13 @@ pub struct Verdict {
 pub fn verdicts(prose: &Prose, setting: &Setting, limits: &[u32]) -> Vec<Verdict> {
     let mut verdicts = Vec::new();
     READER.visit(&prose.text, &prose.markdown, limits, |scene, orders| {
-        let weigh = |order: &Order| Evidence::weigh(setting.clues(scene, order), [&SHARED, &BY_KIND[order.kind]]);
+        let weigh = |order: &Order| Evidence::weigh(&setting.clues(scene, order), &SHARED, &BY_KIND[order.kind]);
         let unexcused = orders.into_iter().filter(|order| order.exceptions.is_empty());
         let (cued, matched): (Vec<_>, Vec<_>) = unexcused.partition(|order| order.basis == Basis::Cue);
         let mut is_settled = false;
         for order in matched {
             // Real prompts have too few orders of a rare kind for the weights to know them.
-            let is_likely = (order.is_blunt && !scene.is_heading()) || weigh(&order).total() > 0;
+            let is_likely = (order.is_blunt && !scene.is_heading()) || weigh(&order).total > 0;
             is_settled |= is_likely;
             verdicts.push(Verdict { order, is_likely, telling_words: Vec::new() });
         }
@@ -80,8 +80,8 @@ pub fn verdicts(prose: &Prose, setting: &Setting, limits: &[u32]) -> Vec<Verdict
         }
         // Kinds share cues, as retries and review rounds do, and one sentence is seldom both.
         let weighed = cued.into_iter().map(|order| (weigh(&order), order));
-        if let Some((evidence, order)) = weighed.max_by_key(|(evidence, _)| evidence.total())
-            && evidence.total() > 0
+        if let Some((evidence, order)) = weighed.max_by_key(|(evidence, _)| evidence.total)
+            && evidence.total > 0
         {
             let order = Order { span: scene.span(), ..order };
             verdicts.push(Verdict { order, is_likely: true, telling_words: telling_words(&evidence) });

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet, HashSetExt};
 
 use super::super::reader::{Clue, ClueKey};
 
@@ -23,29 +23,36 @@ impl Weights {
         text.lines().map(entry).collect::<Result<_, String>>().map(Self)
     }
 
-    fn of(&self, clue: &Clue) -> Weight {
-        self.0.get(&clue.key()).copied().unwrap_or(0)
+    fn of(&self, key: ClueKey) -> Weight {
+        self.0.get(&key).copied().unwrap_or(0)
     }
 }
 
-/// The clues of one sentence, each once, with their weights.
-pub struct Evidence<'a>(Vec<(Clue<'a>, Weight)>);
+/// The clues of one sentence that have a weight, each once.
+pub struct Evidence<'a> {
+    clues: Vec<(Clue<'a>, Weight)>,
+    pub total: Weight,
+}
 
 impl<'a> Evidence<'a> {
-    /// Each clue weighs what all the `tables` give it together.
-    pub fn weigh(mut clues: Vec<Clue<'a>>, tables: [&Weights; 2]) -> Self {
-        clues.sort_unstable_by_key(Clue::key);
-        clues.dedup_by_key(|clue| clue.key());
-        Self(clues.into_iter().map(|clue| (clue, tables.iter().map(|table| table.of(&clue)).sum())).collect())
-    }
-
-    pub fn total(&self) -> Weight {
-        self.0.iter().map(|(_, weight)| weight).sum()
+    /// Each clue weighs what the `shared` weights and its kind's `own` give it together.
+    pub fn weigh(clues: &[Clue<'a>], shared: &Weights, own: &Weights) -> Self {
+        let mut evidence = Self { clues: Vec::with_capacity(clues.len()), total: 0 };
+        let mut seen = HashSet::with_capacity(clues.len());
+        for clue in clues {
+            let key = clue.key();
+            let weight = shared.of(key) + own.of(key);
+            if weight != 0 && seen.insert(key) {
+                evidence.clues.push((*clue, weight));
+                evidence.total += weight;
+            }
+        }
+        evidence
     }
 
     /// The clues that speak for a conflict, the heaviest first.
     pub fn in_favour(&self) -> impl Iterator<Item = Clue<'a>> {
-        let mut heavy: Vec<_> = self.0.iter().filter(|(_, weight)| *weight > 0).copied().collect();
+        let mut heavy: Vec<_> = self.clues.iter().filter(|(_, weight)| *weight > 0).copied().collect();
         heavy.sort_by_key(|(_, weight)| Reverse(*weight));
         heavy.into_iter().map(|(clue, _)| clue)
     }

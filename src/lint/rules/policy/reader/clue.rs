@@ -45,7 +45,7 @@ pub struct Clue<'a> {
 }
 
 /// What is equal for all spellings of one clue.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ClueKey(ClueSource, u64);
 
 impl<'a> Clue<'a> {

@@ -14,6 +14,8 @@ use super::{Basis, Order};
 /// How many of the nearest headings and introductions give clues, and how much of each is read.
 const TITLES: usize = 2;
 const MAX_TITLE_BYTES: usize = 120;
+/// Room for the clues of most sentences.
+const USUAL_CLUES: usize = 128;
 
 // Each name holds up to its number. Widths are in half words.
 
@@ -53,8 +55,9 @@ impl<'text> Scene<'_, 'text> {
 
     /// The clues to whether `order`, which was found here, is meant. Some may be there twice.
     pub fn clues(&self, order: &Order) -> Vec<Clue<'text>> {
-        let mut clues: Vec<Clue> = self.facts(order).into_iter().map(Clue::fact).collect();
         let tokens = &self.sentence.tokens;
+        let mut clues = Vec::with_capacity(USUAL_CLUES);
+        clues.extend(self.facts(order).into_iter().map(Clue::fact));
         clues.push(Clue::new(ClueSource::Opening, term(self.text, &tokens[0])));
         for token in tokens.iter().filter(|token| has_meaning_alone(token)) {
             clues.push(Clue::new(ClueSource::Words, term(self.text, token)));
