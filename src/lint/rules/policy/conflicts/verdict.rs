@@ -92,5 +92,7 @@ pub fn verdicts(prose: &Prose, setting: &Setting, limits: &[u32]) -> Vec<Verdict
 
 fn telling_words(evidence: &Evidence) -> Vec<String> {
     let words = evidence.in_favour().filter(|clue| clue.source == ClueSource::Words).take(TELLING_WORDS);
-    words.map(|clue| clue.terms().join(" ")).collect()
+    // The terms of Japanese are its characters, which no space parts.
+    let join = |terms: Vec<String>| terms.join(if terms.iter().all(|term| term.is_ascii()) { " " } else { "" });
+    words.map(|clue| join(clue.terms())).collect()
 }
