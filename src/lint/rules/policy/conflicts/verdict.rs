@@ -6,7 +6,7 @@ use include_dir::{Dir, include_dir};
 
 use super::super::prose::Prose;
 use super::super::reader::{Basis, Clue, ClueSource, Order, Scene, Term};
-use super::weights::{Evidence, Weights};
+use super::weights::{WeighedClues, Weights};
 use super::{ALL, READER};
 
 /// How many of its words a finding names, if no pattern but a cue has found it.
@@ -65,7 +65,7 @@ pub struct Verdict {
 pub fn verdicts(prose: &Prose, setting: &Setting, limits: &[u32]) -> Vec<Verdict> {
     let mut verdicts = Vec::new();
     READER.visit(&prose.text, &prose.markdown, limits, |scene, orders| {
-        let weigh = |order: &Order| Evidence::weigh(&setting.clues(scene, order), &SHARED, &BY_KIND[order.kind]);
+        let weigh = |order: &Order| WeighedClues::weigh(&setting.clues(scene, order), &SHARED, &BY_KIND[order.kind]);
         let unexcused = orders.into_iter().filter(|order| order.exceptions.is_empty());
         let (cued, matched): (Vec<_>, Vec<_>) = unexcused.partition(|order| order.basis == Basis::Cue);
         let mut is_settled = false;
@@ -79,19 +79,19 @@ pub fn verdicts(prose: &Prose, setting: &Setting, limits: &[u32]) -> Vec<Verdict
             return;
         }
         // Kinds share cues, as retries and review rounds do, and one sentence is seldom both.
-        let weighed = cued.into_iter().map(|order| (weigh(&order), order));
-        if let Some((evidence, order)) = weighed.max_by_key(|(evidence, _)| evidence.total)
-            && evidence.total > 0
+        let candidates = cued.into_iter().map(|order| (weigh(&order), order));
+        if let Some((weighed, order)) = candidates.max_by_key(|(weighed, _)| weighed.total)
+            && weighed.total > 0
         {
             let order = Order { span: scene.span(), ..order };
-            verdicts.push(Verdict { order, is_likely: true, telling_words: telling_words(&evidence) });
+            verdicts.push(Verdict { order, is_likely: true, telling_words: telling_words(&weighed) });
         }
     });
     verdicts
 }
 
-fn telling_words(evidence: &Evidence) -> Vec<String> {
-    let words = evidence.in_favour().filter(|clue| clue.source == ClueSource::Words).take(TELLING_WORDS);
+fn telling_words(weighed: &WeighedClues) -> Vec<String> {
+    let words = weighed.in_favour().filter(|clue| clue.source == ClueSource::Words).take(TELLING_WORDS);
     // The terms of Japanese are its characters, which no space parts.
     let join = |terms: Vec<String>| terms.join(if terms.iter().all(|term| term.is_ascii()) { " " } else { "" });
     words.map(|clue| join(clue.terms())).collect()

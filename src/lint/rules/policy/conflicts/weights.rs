@@ -29,25 +29,25 @@ impl Weights {
 }
 
 /// The clues of one sentence that have a weight, each once.
-pub struct Evidence<'a> {
+pub struct WeighedClues<'a> {
     clues: Vec<(Clue<'a>, Weight)>,
     pub total: Weight,
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> WeighedClues<'a> {
     /// Each clue weighs what the `shared` weights and its kind's `own` give it together.
     pub fn weigh(clues: &[Clue<'a>], shared: &Weights, own: &Weights) -> Self {
-        let mut evidence = Self { clues: Vec::with_capacity(clues.len()), total: 0 };
+        let mut weighed = Self { clues: Vec::with_capacity(clues.len()), total: 0 };
         let mut seen = HashSet::with_capacity(clues.len());
         for clue in clues {
             let key = clue.key();
             let weight = shared.of(key) + own.of(key);
             if weight != 0 && seen.insert(key) {
-                evidence.clues.push((*clue, weight));
-                evidence.total += weight;
+                weighed.clues.push((*clue, weight));
+                weighed.total += weight;
             }
         }
-        evidence
+        weighed
     }
 
     /// The clues that speak for a conflict, the heaviest first.
