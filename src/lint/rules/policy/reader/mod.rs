@@ -48,7 +48,7 @@ pub struct Order {
     pub basis: Basis,
     /// Whether it is of a rare kind, and said in so few words that they can mean nothing else.
     pub is_blunt: bool,
-    /// Whether it is of a kind that is often one step of a job, and does not say that this is always done.
+    /// Whether it may only be a step of some job: an order that often is one, or a rare one that is not terse.
     pub may_be_a_step: bool,
     /// The patterns that matched, as they are written. There is at least one, and a cue stands alone.
     pub patterns: Vec<&'static str>,
@@ -246,13 +246,16 @@ impl Reader {
                 Some(order) => order.patterns.push(pattern.source),
                 None => {
                     let excuses = exceptions.iter().filter(|exception| exception.find(&reading).is_some());
+                    let is_terse = sentence.has(self.grammar.terse);
+                    let is_rare_and_wordy = traits.is_rare && !is_terse && *basis != Basis::Entry;
+                    let is_occasional = traits.is_often_a_step && !sentence.has(self.grammar.always);
                     orders.push(Order {
                         kind: *kind,
                         span: sentence.span_of(found.clone()),
                         tokens: found,
                         basis: *basis,
-                        is_blunt: traits.is_rare && *basis == Basis::Pattern && sentence.has(self.grammar.terse),
-                        may_be_a_step: traits.is_often_a_step && !sentence.has(self.grammar.always),
+                        is_blunt: traits.is_rare && *basis == Basis::Pattern && is_terse,
+                        may_be_a_step: is_occasional || is_rare_and_wordy,
                         patterns: vec![pattern.source],
                         exceptions: excuses.map(|exception| exception.source).collect(),
                     });
